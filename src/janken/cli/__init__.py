@@ -1,0 +1,1 @@
+"""The command: one small module for each subcommand, with `add_arguments` and `run`."""

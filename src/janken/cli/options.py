@@ -1,0 +1,25 @@
+"""Arguments that several commands share."""
+
+import argparse
+
+RULES_HELP = "a built-in rule set (`janken rules` lists them), or a TOML or JSON file"
+
+
+def takes_file(action: argparse.Action) -> None:
+    """Mark an argument so that shell completion offers files for it."""
+    vars(action)["complete"] = {
+        "bash": "_shtab_compgen_files",
+        "zsh": "_files",
+        "tcsh": "f",
+        "fish": "(__fish_complete_path (commandline -ct))",
+        "powershell": "_shtab_powershell_compgen_files",
+    }
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    explanation = f"{RULES_HELP} (default: classic)"
+    takes_file(parser.add_argument("--rules", default="classic", metavar="R", help=explanation))

@@ -1,0 +1,70 @@
+"""The list of commands, and the parser. Only the command that is asked for gets imported."""
+
+import argparse
+from collections.abc import Collection, Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from janken import __version__
+from janken.guide import counting
+from janken.text import listing, printable, quote, suggestion
+
+COMMANDS = {
+    "score": "score a strategy guide (Advent of Code 2022, day 2)",
+    "who-wins": "referee one throw",
+    "rules": "show who beats whom and the unbeatable mix, or list the built-in rule sets",
+    "types": "write a typed referee for a rule set, in Python or TypeScript",
+    "completion": "write the script that completes janken's commands in a shell",
+}
+
+
+def build(loaded: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
+    """The parser, with the arguments of the commands in `loaded`."""
+    parser = argparse.ArgumentParser(
+        prog="janken",
+        description="Rock, paper, scissors: a guide scorer, a typed referee and an arena for bots.",
+        epilog="For the options of a command: janken COMMAND --help",
+        allow_abbrev=False,
+    )
+    counter = "C extension" if counting.IN_C else "pure Python"
+    parser.add_argument("--version", action="version", version=f"janken {__version__} ({counter})")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, allow_abbrev=False)
+        if name in loaded:
+            module = import_module(f"janken.cli.{name.replace('-', '_')}")
+            command.description = module.__doc__
+            command.set_defaults(run=module.run, parser=command)
+            module.add_arguments(command)
+    return parser
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    """The options of a command line. Bad usage exits with status 2."""
+    parser = build(loaded=arguments[:1])
+    if not arguments:
+        parser.exit(2, parser.format_help())
+    name, *rest = arguments
+    if name.startswith("-"):
+        if name not in _flags(parser):
+            _refuse(parser, name)
+        parser.parse_args([name])  # prints the help or the version, and exits
+    if name not in COMMANDS:
+        hint = suggestion(name, COMMANDS) or f"; the commands are {listing(COMMANDS, 'and')}"
+        parser.error(f"unknown command {quote(name)}{hint}")
+
+    (commands,) = (a for a in parser._actions if isinstance(a, argparse._SubParsersAction))
+    command: argparse.ArgumentParser = commands.choices[name]
+    options, unknown = command.parse_known_intermixed_args(rest)
+    if unknown:
+        _refuse(command, unknown[0])
+    return options
+
+
+def _flags(parser: argparse.ArgumentParser) -> list[str]:
+    return [flag for action in parser._actions for flag in action.option_strings]
+
+
+def _refuse(parser: argparse.ArgumentParser, argument: str) -> NoReturn:
+    hint = suggestion(argument.partition("=")[0], _flags(parser)) if argument[:1] == "-" else ""
+    parser.error(f"unrecognized argument: {printable(argument)}{hint}")

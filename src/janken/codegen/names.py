@@ -1,0 +1,63 @@
+"""How a rule set's words appear in source code: as string literals, and as the names of types."""
+
+import builtins
+import json
+import keyword
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from janken.rules import Rules
+from janken.rules.spelling import EMOJI_STYLE, SKIN_TONES, unstyled
+
+# Unicode's Emoji_Modifier_Base property, which `unicodedata` does not offer.
+TAKES_A_SKIN_TONE = re.compile(
+    "[\u261d\u26f9\u270a-\u270d\U0001f385\U0001f3c2-\U0001f3c4\U0001f3c7\U0001f3ca-\U0001f3cc"
+    "\U0001f442\U0001f443\U0001f446-\U0001f450\U0001f466-\U0001f478\U0001f47c"
+    "\U0001f481-\U0001f483\U0001f485-\U0001f487\U0001f48f\U0001f491\U0001f4aa"
+    "\U0001f574\U0001f575\U0001f57a\U0001f590\U0001f595\U0001f596\U0001f645-\U0001f647"
+    "\U0001f64b-\U0001f64f\U0001f6a3\U0001f6b4-\U0001f6b6\U0001f6c0\U0001f6cc\U0001f90c"
+    "\U0001f90f\U0001f918-\U0001f91f\U0001f926\U0001f930-\U0001f939\U0001f93c-\U0001f93e"
+    "\U0001f977\U0001f9b5\U0001f9b6\U0001f9b8\U0001f9b9\U0001f9bb\U0001f9cd-\U0001f9cf"
+    "\U0001f9d1-\U0001f9dd\U0001fac3-\U0001fac5\U0001faf0-\U0001faf8]"
+)
+
+
+def literal(text: str) -> str:
+    """A string literal that means the same in Python and TypeScript."""
+    return json.dumps(text, ensure_ascii=False).replace(EMOJI_STYLE, "\\ufe0f")
+
+
+def spellings(rules: Rules, shape: str) -> list[str]:
+    """A shape's name and aliases, with each emoji in every style."""
+    written = (shape, *rules.aliases(shape))
+    return list(dict.fromkeys(style for text in written for style in _styles(text)))
+
+
+def _styles(text: str) -> list[str]:
+    bare = unstyled(text)
+    first, rest = bare[0], bare[1:]
+    if unicodedata.category(first) != "So" and EMOJI_STYLE not in text:
+        return [text]
+    marks = ["", EMOJI_STYLE]
+    if TAKES_A_SKIN_TONE.match(first):
+        for tone in SKIN_TONES:
+            marks += [tone, EMOJI_STYLE + tone, tone + EMOJI_STYLE]
+    is_one_emoji = not rest or rest.startswith("\u200d")  # the joiner of a sequence
+    return [text, *(first + mark + rest for mark in marks)] if is_one_emoji else [text, bare]
+
+
+def type_names(rules: Rules, reserved: Iterable[str]) -> dict[str, str]:
+    """A distinct identifier for each shape: "video game" is VideoGame, and "7" is Shape7."""
+    taken = {*reserved, *keyword.kwlist, *dir(builtins)}
+    names = {}
+    for position, shape in enumerate(rules.shapes, start=1):
+        words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", shape))
+        name = unicodedata.normalize("NFKC", "".join(w[0].upper() + w[1:] for w in words))
+        if not name.isidentifier():
+            name = f"Shape{name}" if name and f"Shape{name}".isidentifier() else f"Shape{position}"
+        while name in taken:
+            name += "_"
+        taken.add(name)
+        names[shape] = name
+    return names

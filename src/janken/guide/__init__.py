@@ -1,0 +1,9 @@
+"""Strategy guides: bytes, then counts of equal lines, then rounds, then scores.
+
+To learn how the puzzle is scored, read `rounds`. The rest of the package is about reading
+real files quickly, and about saying what is wrong with them.
+"""
+
+from janken.guide.model import Guide
+
+__all__ = ["Guide"]

@@ -1,0 +1,86 @@
+"""Other people's text: decoding it on the way in, and making it safe to show on the way out."""
+
+import codecs
+import unicodedata
+from collections.abc import Iterable
+
+BOM = "\ufeff"
+LONGEST_QUOTE = 80
+
+# These reorder what follows them on screen. Other invisible characters are parts of emoji.
+_BIDI_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+
+# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
+_WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+
+
+def wide_encoding(start: bytes) -> str | None:
+    """The UTF-16 or UTF-32 encoding that a file's first four bytes announce, if any."""
+    for encoding in _WIDE_ENCODINGS:
+        if start.startswith(BOM.encode(encoding)):
+            return encoding
+    return None
+
+
+def decode(data: bytes) -> str:
+    """Read bytes as UTF-8 or, where they are not that, as Windows-1252."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def decode_file(data: bytes) -> str:
+    """A whole file as text, with no byte order mark and with plain line feeds."""
+    encoding = wide_encoding(data)
+    text = (
+        data.decode(encoding, "replace") if encoding else decode(data.removeprefix(codecs.BOM_UTF8))
+    )
+    return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_control(character: str) -> bool:
+    """Whether a character would act on a terminal or break a line, instead of being shown."""
+    category = unicodedata.category(character)
+    return category in ("Cc", "Cs", "Zl", "Zp") or character in _BIDI_CONTROLS
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelled as escapes."""
+    if text.isprintable():
+        return text
+    return "".join(ascii(c)[1:-1] if is_control(c) else c for c in text)
+
+
+def quote(text: str) -> str:
+    """The text as a message shows it: in quotes, printable, and cut if it is long."""
+    cut = "..." if len(text) > LONGEST_QUOTE else ""
+    return f"'{printable(text[:LONGEST_QUOTE])}{cut}'"
+
+
+def listing(words: Iterable[str], last: str = "or") -> str:
+    """Join words as a sentence does: "a, b or c"."""
+    *most, final = words
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """A number with its noun: "1 round", "2,500 rounds"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message that offers the nearest known word, or "" if none is near."""
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(word[:LONGEST_QUOTE], list(known), n=1)
+    return f"; did you mean {quote(nearest[0])}?" if nearest else ""
+
+
+def file_trouble(error: OSError) -> str:
+    """Why a file could not be used, in plain words."""
+    if isinstance(error, FileNotFoundError):
+        return "no such file or folder"
+    if isinstance(error, IsADirectoryError):
+        return "this is a folder (a directory), not a file"
+    return (error.strerror or str(error)).lower()
