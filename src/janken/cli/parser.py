@@ -14,6 +14,11 @@ COMMANDS = {
     "who-wins": "referee one throw",
     "rules": "show who beats whom and the unbeatable mix, or list the built-in rule sets",
     "types": "write a typed referee for a rule set, in Python or TypeScript",
+    "bots": "list the built-in players",
+    "match": "play one match between two players",
+    "tournament": "play every pair of players, and rank them",
+    "rate": "measure how strong and how exploitable a player is",
+    "play": "play against a bot in the terminal",
     "completion": "write the script that completes janken's commands in a shell",
 }
 

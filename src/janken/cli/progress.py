@@ -42,6 +42,7 @@ class Bar:
             console=Console(stderr=True),
             auto_refresh=False,
             transient=True,
+            redirect_stdout=False,
         )
         shown.add_task(self._label, total=None)
         shown.start()

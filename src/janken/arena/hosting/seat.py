@@ -1,0 +1,143 @@
+"""A bot in another process, as a `Player` that raises `Failure` where the bot fails."""
+
+import json
+import os
+import select
+import signal
+import time
+from contextlib import suppress
+
+from janken.arena import failures
+from janken.arena.entrants import Entrant
+from janken.arena.failures import Failure, IllegalThrow
+from janken.arena.hosting.hosts import Host
+from janken.arena.hosting.messages import Pipes, Start
+from janken.arena.prints import MOST_PRINTED
+from janken.arena.settings import Settings
+from janken.text import BOM, decode
+
+_TIME_TO_EXIT = 1.0
+_LONGEST_ANSWER = 4096
+_CHUNK = 65_536
+
+
+class HostedSeat:
+    def __init__(self, entrant: Entrant, settings: Settings, seed: int, host: Host) -> None:
+        self._entrant, self._settings, self._host = entrant, settings, host
+        self._path = entrant.file.path if entrant.file else ""
+        self._unsent = bytearray()
+        self._unread = b""
+        self._thrown = 0
+        self._closed = False
+        self._status: int | None = None
+        self._report = ""
+        self.printed = bytearray()
+
+        (their_prompts, prompts), *outputs = (os.pipe() for _ in Pipes._fields)
+        self._pipes = Pipes(prompts, *(ours for ours, _ in outputs))
+        theirs = Pipes(their_prompts, *(end for _, end in outputs))
+        try:
+            self._pid = host.start(Start(entrant, settings.throws, seed), theirs)
+        finally:
+            for descriptor in theirs:
+                os.close(descriptor)
+        for descriptor in self._pipes:
+            os.set_blocking(descriptor, False)
+        self._poller = select.poll()
+        self._poller.register(self._pipes.answers, select.POLLIN)
+        self._poller.register(self._pipes.prints, select.POLLIN)
+        if entrant.command:
+            self._send(b"\n")
+
+    def throw(self) -> str:
+        time_allowed = self._settings.timeout
+        if self._thrown == 0:
+            if not self._entrant.command:
+                self._read_line(self._settings.loading_time)
+            if self._entrant.format in ("cmd", "rpscontest"):  # these load in their first throw
+                time_allowed = self._settings.loading_time
+        answer = decode(self._read_line(time_allowed)).lstrip(BOM).rstrip("\r")
+        self._thrown += 1
+        try:
+            return failures.legal_shape(answer, self._settings.rules)
+        except IllegalThrow as error:
+            raise failures.failure_from(error, self._path) from None
+
+    def observe(self, opponent: str, you: str) -> None:
+        # A program takes every line as a call for another throw.
+        if self._thrown < self._settings.throws or not self._entrant.command:
+            self._send(f"{opponent}\n".encode())
+
+    def close(self, patience: float = _TIME_TO_EXIT) -> None:
+        """End the bot's input, give it a moment to exit, and then kill whatever is left."""
+        if self._closed:
+            return
+        self._closed = True
+        try:
+            os.close(self._pipes.prompts)
+            self._poller.unregister(self._pipes.answers)
+            deadline = time.monotonic() + patience
+            self._poller.register(self._pipes.prints, select.POLLIN)
+            while (left := deadline - time.monotonic()) > 0 and self._poller.poll(left * 1000):
+                if not self._take_prints():
+                    break
+            self._status = self._host.stop(self._pid)
+            if self._status is None:
+                self._signal(signal.SIGKILL)
+            with suppress(BlockingIOError):
+                self._report = decode(os.read(self._pipes.report, _CHUNK))
+        finally:
+            for descriptor in self._pipes[1:]:
+                os.close(descriptor)
+
+    def _send(self, data: bytes) -> None:
+        """Never blocks: a program is free to leave its input unread."""
+        self._unsent += data
+        try:
+            del self._unsent[: os.write(self._pipes.prompts, self._unsent)]
+        except BlockingIOError:
+            pass
+        except BrokenPipeError:  # its answers will show whether that is a failure
+            self._unsent.clear()
+
+    def _read_line(self, time_allowed: float) -> bytes:
+        deadline = time.monotonic() + time_allowed
+        while b"\n" not in self._unread and len(self._unread) <= _LONGEST_ANSWER:
+            left = deadline - time.monotonic()
+            if self._unsent:
+                self._send(b"")
+            ready = dict(self._poller.poll(1 if self._unsent else max(left, 0) * 1000))
+            if self._pipes.prints in ready and not self._take_prints():
+                self._poller.unregister(self._pipes.prints)
+            if self._pipes.answers in ready:
+                data = os.read(self._pipes.answers, _LONGEST_ANSWER)
+                if not data and not self._unread:
+                    raise self._failure(None)
+                self._unread += data or b"\n"
+            elif left <= 0:
+                self._signal(signal.SIGTERM)
+                raise self._failure(time_allowed)
+        line, _, self._unread = self._unread.partition(b"\n")
+        return line
+
+    def _take_prints(self) -> bool:
+        """Keep what the bot has printed, up to just over the limit. False at the end of it."""
+        data = os.read(self._pipes.prints, _CHUNK)
+        self.printed += data[: MOST_PRINTED + 1 - len(self.printed)]
+        return bool(data)
+
+    def _signal(self, number: int) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._pid, number)
+
+    def _failure(self, time_waited: float | None) -> Failure:
+        self.close()
+        if given := [line for line in self._report.splitlines() if line.startswith('["')]:
+            return Failure(*json.loads(given[0]))
+        if time_waited is None:
+            return failures.failure_from_dump(
+                failures.ending(self._status), self._report, self._path
+            )
+        hint = "does it end each answer with a newline, and flush?" if self._entrant.command else ""
+        what = failures.timed_out(time_waited)
+        return failures.failure_from_dump(what, self._report, self._path, hint)
