@@ -1,5 +1,6 @@
 """Results go to standard output and all else to standard error. Users' text stays text."""
 
+import os
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -22,7 +23,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=None, pad_edge=False, header_style="bold")
+    table = Table(
+        box=None, pad_edge=False, header_style="" if os.environ.get("NO_COLOR") else "bold"
+    )
     for title, side in zip(header, align, strict=True):
         heading = Text(printable(title))
         table.add_column(heading, justify="right" if side == "r" else "left", overflow="fold")

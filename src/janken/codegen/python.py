@@ -10,6 +10,7 @@ from janken.rules import Rules
 
 _LONGEST_INLINE_UNION = 6
 _LINE_WIDTH = 96
+_MOST_ALIASES_FOR_MYPY = 110  # a hand emoji counts 17 times, for its skin tones
 
 
 class Axis(NamedTuple):
@@ -62,7 +63,9 @@ def python_source(rules: Rules, binding: Binding | None = None) -> str:
     else:
         exported = ["Move", "Outcome", "WhoWins", "parse", "who_wins", *names.values()]
         imports = f"__all__ = {_bracketed(list(map(literal, exported)))}\n\n{parts.OUTCOME}"
-        top = parts.TOP.format(header=parts.HEADER, stdlib="import unicodedata\n", imports=imports)
+        aliases = sum(len(spellings(rules, shape)) - 1 for shape in rules.shapes)
+        header = parts.HEADER + (parts.SPARE_MYPY if aliases > _MOST_ALIASES_FOR_MYPY else "")
+        top = parts.TOP.format(header=header, stdlib="import unicodedata\n", imports=imports)
         own_logic = [_tables(rules, names), parts.PARSE]
     types = _types(rules, names, binding.enum if binding else None) + writer.named_unions()
     return "\n\n\n".join([f"{top}\n\n{types}", *own_logic, *functions, verdict, parts.WHO_WINS])

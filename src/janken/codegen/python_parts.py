@@ -21,6 +21,12 @@ from __future__ import annotations
 
 {imports}"""
 
+SPARE_MYPY = """
+
+# With this many spellings, mypy would spend minutes comparing the overloads with each other, and
+# only this turns that off. Calls from other modules are checked as usual.
+# mypy: ignore-errors"""
+
 OUTCOME = 'Outcome: TypeAlias = Literal["win", "lose", "draw"]'
 
 TABLES = """_SPELLINGS: dict[Move, tuple[str, ...]] = {{
@@ -41,7 +47,7 @@ def _shape(known: dict[str, Move], key: str, text: str) -> Move:
     if key not in known:
         from difflib import get_close_matches
 
-        nearest = get_close_matches(str(key), list(known), n=1)
+        nearest = get_close_matches(f"{key}", list(known), n=1)
         hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
         raise ValueError(f"unknown shape {text!r}{hint}")
     return known[key]

@@ -1,0 +1,60 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SETUP := pyproject.toml src/janken/guide/_count.c
+
+.PHONY: demo test lint referee fuzz installs kaggle bench
+
+# Score the example guide.
+demo: .venv/installed
+	$(BIN)/janken score examples/guide.txt
+
+test: .venv/installed-all
+	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory .venv/node/installed; fi
+	$(BIN)/pytest -n auto
+
+lint: .venv/installed-all
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Write src/janken/referee/typed.py anew.
+referee: .venv/installed
+	$(BIN)/python tools/write_referee.py
+
+# Compare the C counter with its twin on random input, under AddressSanitizer and UBSan.
+fuzz: .venv/installed
+	$(BIN)/python -m tools.fuzz
+
+# Install from a wheel, a source distribution and a git URL, and try each outside the checkout.
+installs: .venv/installed-all
+	$(BIN)/python -m tools.check_installs
+
+# Compare results and speed with kaggle-environments, which gets a large environment of its own.
+kaggle: .venv-kaggle/installed
+	.venv-kaggle/bin/python -m tools.check_kaggle
+	.venv-kaggle/bin/python -m benchmarks.arena
+
+bench: .venv/installed-all
+	$(BIN)/pip install -q -e '.[bench]'
+	$(BIN)/python -m benchmarks.guides
+	$(BIN)/python -m benchmarks.rules
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: $(SETUP) | $(BIN)/python
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/installed-all: $(SETUP) | $(BIN)/python
+	$(BIN)/pip install -q -e '.[dev,openspiel,dask,plot]'
+	touch $@ .venv/installed
+
+.venv/node/installed:
+	npm install --silent --no-audit --no-fund --no-package-lock --prefix .venv/node typescript@7.1
+	touch $@
+
+.venv-kaggle/installed: $(SETUP)
+	$(PYTHON) -m venv .venv-kaggle
+	.venv-kaggle/bin/pip install -q -e '.[openspiel]' kaggle-environments
+	touch $@

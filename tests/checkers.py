@@ -1,0 +1,45 @@
+"""Runs the four type checkers. Only the lines that they object to count, never their words."""
+
+import os
+import re
+import subprocess
+import sys
+
+REFUSED = "  # refused"
+
+_COMMANDS = {
+    "mypy": ["--strict", "--cache-dir", os.devnull],
+    "pyright": ["--pythonpath", sys.executable],
+    "ty": ["check", "--python", sys.executable, "--output-format", "concise"],
+    "pyrefly": ["check", "--python-interpreter-path", sys.executable, "--output-format=min-text"],
+}
+CHECKERS = list(_COMMANDS)
+
+
+def objections(checker, folder):
+    """The (file, line) of each error and warning in a folder's Python files."""
+    (folder / "pyrefly.toml").write_text('python-version = "3.11"\n')
+    files = sorted(path.name for path in folder.glob("*.py"))
+    done = subprocess.run(
+        [sys.executable, "-m", checker, *_COMMANDS[checker], *files],
+        cwd=folder,
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | {"PYRIGHT_PYTHON_IGNORE_WARNINGS": "1"},
+        check=False,
+    )
+    found = re.findall(r"(?m)(\w+\.py):(\d+)(?!\d|: note)", done.stdout)
+    assert bool(done.returncode) == bool(found), done.stdout + done.stderr
+    return {(name, int(line)) for name, line in found}
+
+
+def assert_checked(checker, folder, lines):
+    """The checker objects to the lines that end in REFUSED, and to nothing else in the folder."""
+    (folder / "baseline.py").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    marked = {("baseline.py", n) for n, line in enumerate(lines, start=1) if line.endswith(REFUSED)}
+    wrong = objections(checker, folder) ^ marked
+    assert not wrong, [lines[n - 1] if name == "baseline.py" else (name, n) for name, n in wrong]
+
+
+def literal(values):
+    return f"Literal[{', '.join(map(repr, sorted(set(values))))}]"

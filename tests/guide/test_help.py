@@ -1,0 +1,77 @@
+import io
+
+import pytest
+
+from janken.guide.explain import rows, sentences
+from janken.guide.mistakes import WRONG_SCORINGS, find_mistakes
+from janken.guide.reader import read_tally
+from tests.helpers import PART_1, PART_2, ROUNDS
+
+NINE_ROUNDS = {
+    ("outcome-inverted", 1): [4, 2, 9, 7, 5, 3, 1, 8, 6],
+    ("columns-swapped", 1): [4, 1, 7, 8, 5, 2, 3, 9, 6],
+    ("opponents-shape", 1): [4, 7, 1, 2, 5, 8, 9, 3, 6],
+    ("win-draw-swapped", 1): [7, 5, 3, 1, 8, 6, 4, 2, 9],
+    ("negative-remainder", 1): [4, 8, 3, 1, 5, 9, -2, 2, 6],
+    ("higher-wins", 1): [4, 8, 9, 1, 5, 9, 1, 2, 6],
+    ("outcome-left-out", 2): [3, 1, 2, 1, 2, 3, 2, 3, 1],
+    ("part-1-shape", 2): [1, 5, 9, 1, 5, 9, 1, 5, 9],
+    ("win-lose-reversed", 2): [2, 4, 9, 3, 5, 7, 1, 6, 8],
+    ("negative-remainder", 2): [0, 4, 8, 1, 5, 9, 2, 6, 7],
+}
+RIGHT = {1: PART_1, 2: PART_2}
+TIMES = dict(zip(ROUNDS, [11, 23, 37, 53, 71, 97, 113, 149, 173], strict=True))
+
+
+def tally_of(lines):
+    return read_tally(io.BytesIO("\n".join(lines).encode()))
+
+
+def total(points):
+    return sum(TIMES[line] * points[line] for line in ROUNDS)
+
+
+@pytest.fixture
+def tally():
+    return tally_of([line for line in ROUNDS for _ in range(TIMES[line])] + ["", "# end"])
+
+
+@pytest.mark.parametrize(("name", "part"), NINE_ROUNDS)
+def test_a_usual_mistake(tally, name, part):
+    (scoring,) = (scoring for id_, _, scoring in WRONG_SCORINGS[part] if id_ == name)
+    assert list(map(scoring, tally_of(ROUNDS).opening)) == NINE_ROUNDS[name, part]
+
+    wrong = dict(zip(ROUNDS, NINE_ROUNDS[name, part], strict=True))
+    found = find_mistakes(tally, total(wrong), (1, 2))[0]
+    assert (found.id, found.part) == (name, part)
+    assert RIGHT[part][found.line] == found.expected != found.yours == wrong[found.line]
+
+
+@pytest.mark.parametrize("part", [1, 2])
+def test_the_last_line_dropped(tally, part):
+    found = find_mistakes(tally, total(RIGHT[part]) - RIGHT[part]["C Z"], (part,))[0]
+    assert (found.id, found.line) == ("last-line-dropped", "C Z")
+
+
+def test_one_round_wrong_comes_last(tally):
+    found = find_mistakes(tally, total(PART_1 | {"B Y": 7}), (1,))
+    assert [(m.id, m.line, m.yours) for m in found] == [("one-round-wrong", "B Y", 7)]
+    found = find_mistakes(tally, total(PART_2 | {"A X": 0}), (2,))
+    assert [m.id for m in found] == ["negative-remainder", "one-round-wrong"]
+
+
+def test_nothing_fits(tally):
+    assert find_mistakes(tally, total(PART_1), (1, 2)) == find_mistakes(tally, 1, (1, 2)) == []
+
+
+@pytest.mark.parametrize("part", [1, 2])
+def test_the_explanation_adds_up(tally, part):
+    explained = [(row.round, row.times, row.points) for row in rows(tally, part)]
+    assert explained == [(line, TIMES[line], RIGHT[part][line]) for line in ROUNDS]
+
+
+def test_sentences_up_to_twenty_rounds():
+    told = sentences(tally_of(["A Y"] * 19 + ["B X"]), 1)
+    assert len(told) == 20
+    assert told[-1].endswith("you throw rock; paper covers rock, so you lose: 1 + 0 = 1.")
+    assert sentences(tally_of(["A Y"] * 21), 1) == []
