@@ -85,14 +85,13 @@ def _lines() -> Iterator[str]:
     """What is typed, or piped from a file in any of the usual encodings."""
     if sys.stdin is None:
         return
-    if sys.stdin.isatty():
-        if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(errors="replace")
-        with suppress(EOFError):
-            while True:
-                yield input("Your throw: ")
-        return
     stream = sys.stdin.buffer
+    while sys.stdin.isatty():
+        # Not input(), which misses a Ctrl-C that comes between its prompt and its read.
+        print("Your throw: ", end="", flush=True)
+        if not (line := stream.readline()):
+            return
+        yield line.decode(sys.stdin.encoding, "replace")
     start = stream.peek(4) if isinstance(stream, io.BufferedReader) else b""
     if encoding := wide_encoding(start):
         yield from stream.read().decode(encoding, "replace").splitlines()

@@ -4,12 +4,15 @@ import pyspiel
 
 from janken.rules import CLASSIC
 
+# The bots were written for matches of this length, and greenberg crashes if made for a shorter one.
+_USUAL_THROWS = 1000
+
 
 class OpenSpielBot:
     def __init__(self, name: str, throws: int) -> None:
         game = pyspiel.load_game(f"repeated_game(stage_game=matrix_rps(),num_repetitions={throws})")
         self._state = game.new_initial_state()
-        self._bot = pyspiel.make_roshambo_bot(0, name, throws)
+        self._bot = pyspiel.make_roshambo_bot(0, name, max(throws, _USUAL_THROWS))
 
     def throw(self) -> str:
         action: int = self._bot.step(self._state)

@@ -1,0 +1,119 @@
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from janken import JankenError
+from janken.arena import tournament
+from tests.helpers import JANKEN, janken, janken_json, wait_until, write
+
+PLAYERS = ["bot.py", "random", "markov"]
+OPTIONS = {"throws": 30, "repeat": 2, "seed": 1, "workers": 1}
+LOG = Path("log.jsonl")
+BOT = """
+    import os, random, time
+    print(file=open("started", "a"))
+    while os.path.exists("hold") and os.path.getsize("started") > 4:
+        time.sleep(0.01)
+    def agent(observation):
+        return random.randrange(3 if observation.step < 25 else 4)
+    """
+
+
+def matches_started():
+    return len(Path("started").read_text())
+
+
+@pytest.fixture
+def logged(folder):
+    write("bot.py", BOT)
+    return tournament(PLAYERS, log=LOG, **OPTIONS)
+
+
+def test_only_what_is_missing_is_played(logged):
+    assert logged.forfeits
+    assert tournament(PLAYERS[::-1], log=LOG, **OPTIONS | {"seed": None}) == logged
+    assert matches_started() == 4
+    more = OPTIONS | {"repeat": 3}
+    players = [*PLAYERS, write("new.py", "output = 'R'")]
+    extended = tournament(players, log=LOG, **more)
+    assert matches_started() == 9
+    assert extended == tournament(players, **more)
+    assert tournament(PLAYERS, log=LOG, **OPTIONS) == logged
+    write("new.py", "output = 'P'")
+    with pytest.raises(JankenError, match="has changed"):
+        tournament(players, log=LOG, **more)
+
+
+def test_a_killed_run_resumes(folder):
+    write("bot.py", BOT)
+    arguments = ["tournament", *PLAYERS, "--throws=30", "--repeat=5", "--workers=2"]
+    Path("hold").touch()
+    with subprocess.Popen([*JANKEN, *arguments, "--log", LOG, "--timeout=60"]) as run:
+        wait_until(lambda: LOG.exists() and LOG.read_text().count("\n") >= 3)
+        assert "another run" in janken(*arguments, "--log", LOG, status=1).stderr
+        run.kill()
+    assert LOG.read_text().count("\n") < 16
+    Path("hold").unlink()
+    resumed = janken_json(*arguments, "--log", LOG, "--timeout=60")
+    assert resumed == janken_json(*arguments, "--seed", resumed["seed"])
+    assert LOG.read_text().count("\n") == 16
+
+
+@pytest.mark.parametrize("kept", [5, 40, -40, -2, -1])
+def test_a_torn_last_line(logged, kept):
+    whole = LOG.read_bytes()
+    LOG.write_bytes(whole[:kept])
+    assert tournament(PLAYERS, log=LOG, **OPTIONS) == logged
+    assert LOG.read_bytes().rstrip() == whole.rstrip()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_saved_by_an_editor(logged, encoding):
+    LOG.write_bytes(LOG.read_text().replace("\n", "\r\n\r\n").rstrip().encode(encoding))
+    for _ in range(2):
+        tournament(PLAYERS, log=LOG, **OPTIONS | {"repeat": 3})
+        assert matches_started() == 6
+    assert tournament(PLAYERS, log=LOG, **OPTIONS) == logged
+
+
+@pytest.mark.parametrize(
+    ("options", "edit", "message"),
+    [
+        ({"throws": 31}, None, "--throws 30, and this run 31"),
+        ({"seed": 2}, None, "--seed 1"),
+        ({"timeout": 1}, None, "--timeout 5"),
+        ({}, ("log.jsonl", "crushes", "smashes"), "other rules"),
+        ({}, ("bot.py", "25", "26"), "'bot.py' has changed"),
+        ({}, ("log.jsonl", '"version": 1', '"version": 2'), "newer janken"),
+        ({}, ("log.jsonl", '"wins"', "wins"), "line 2: this line is damaged"),
+        ({}, ("log.jsonl", '"wins": [', '"wins": [99'), "line 2: this line is damaged"),
+    ],
+)
+def test_a_log_that_does_not_fit_is_left_as_it_is(logged, options, edit, message):
+    if edit:
+        name, old, new = edit
+        write(name, Path(name).read_text().replace(old, new, 1))
+    LOG.write_bytes(before := LOG.read_bytes()[:-9])
+    with pytest.raises(JankenError, match=message):
+        tournament(PLAYERS, log=LOG, **OPTIONS | options)
+    assert LOG.read_bytes() == before
+
+
+@pytest.mark.parametrize("text", ["my notes", '{"a": 1}\n', "[1]", '{"form": ', "\0\0"])
+def test_another_file_is_left_as_it_is(folder, text):
+    LOG.write_text(text)
+    with pytest.raises(JankenError, match="not a janken log"):
+        tournament(["rock", "paper"], log=LOG)
+    assert LOG.read_text() == text
+
+
+def test_a_version_1_log_opens_whole(folder):
+    """The sample's results are ones that rock and paper would never get, so none is replayed."""
+    shutil.copy(Path(__file__).with_name("version-1.jsonl"), LOG)
+    assert json.loads(LOG.read_text().splitlines()[0])["version"] == 1
+    result = tournament(["rock", "paper"], throws=10, repeat=2, log=LOG)
+    assert (result.seed, result.table["rock"]["paper"]) == (42, 4.5)
+    assert result.forfeits[0].reason == "KeyError at bot.py:4"

@@ -1,0 +1,46 @@
+from random import Random
+
+import pytest
+
+from janken.bots.habits import strongest_habit
+from janken.rules import CLASSIC
+from tests.helpers import OUTCOME, SHAPES
+
+BEATER = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
+
+
+def game(habit, seed, length=150):
+    """Throws against a random opponent. `habit` gives your next shape, or None for any."""
+    rng = Random(seed)
+    throws = [(rng.choice(SHAPES), rng.choice(SHAPES))]
+    while len(throws) < length:
+        throws.append((rng.choice(SHAPES), habit(*throws[-1]) or rng.choice(SHAPES)))
+    return throws
+
+
+@pytest.mark.parametrize(
+    ("habit", "description"),
+    [
+        (lambda opponent, you: BEATER[you], "you throw what beats your own last shape"),
+        (lambda opponent, you: opponent, "you copy your opponent's last shape"),
+        (
+            lambda opponent, you: "rock" if OUTCOME[opponent, you] == "lose" else None,
+            "after a loss, you throw rock",
+        ),
+    ],
+)
+def test_a_habit_is_named(habit, description):
+    found = strongest_habit(CLASSIC, game(habit, seed=1))
+    assert (found.description, found.times) == (description, found.chances)
+    assert found.expected == pytest.approx(found.chances / 3)
+
+
+def test_one_shape_all_the_time():
+    throws = [(theirs, "rock") for theirs, _ in game(lambda *_: None, seed=1, length=20)]
+    assert strongest_habit(CLASSIC, throws)[:3] == ("you throw rock", 20, 20)
+
+
+def test_chance_is_no_habit():
+    games = [game(lambda *_: None, seed, length=60) for seed in range(100)]
+    assert sum(strongest_habit(CLASSIC, throws) is not None for throws in games) <= 2
+    assert strongest_habit(CLASSIC, []) is strongest_habit(CLASSIC, [("paper", "rock")] * 4) is None
