@@ -118,7 +118,8 @@ def terminal(*arguments, env=None, **streams):
     ours, theirs = pty.openpty()
     launch = (
         "import fcntl, runpy, signal, termios; fcntl.ioctl(2, termios.TIOCSCTTY, 0); "
-        "signal.signal(signal.SIGINT, signal.default_int_handler); runpy.run_module('janken', run_name='__main__')"
+        "signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "runpy.run_module('janken', run_name='__main__')"
     )
     with subprocess.Popen(
         [sys.executable, "-c", launch, *arguments],

@@ -16,7 +16,8 @@ UNSEEDED = """
         import numpy
         random.seed()
         draws = [random.randrange(3), random.Random().randrange(3), hash(str(random.random()))]
-        return int(sum(draws) + numpy.random.randint(3) + numpy.random.default_rng().integers(3)) % 3
+        draws += [int(numpy.random.randint(3)), int(numpy.random.default_rng().integers(3))]
+        return sum(draws) % 3
     """
 NUMPY = "import numpy as np\ndef agent(): return int(np.random.randint(3))"
 

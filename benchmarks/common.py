@@ -1,0 +1,33 @@
+"""Timing and reporting, for all benchmarks. Run one as `python -m benchmarks.NAME`."""
+
+import platform
+import re
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from janken.machine import usable_cores
+
+
+def best_time(work: Callable[[], object], runs: int) -> float:
+    """The shortest of several runs, in seconds: noise only ever adds time."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def print_machine() -> None:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    cpu = model[1] if model else platform.processor()
+    print(f"{cpu}, {usable_cores()} cores, {platform.system()}, Python {platform.python_version()}")
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """In Markdown, a row as soon as it is measured."""
+    print(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)

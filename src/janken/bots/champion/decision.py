@@ -1,0 +1,53 @@
+"""Answers the forecast, unless the opponent seems to be reading us.
+
+Two explanations of the opponent compete by Bayes' rule: the forecast, and "it knows how we choose,
+and throws what beats that". While the second is likely, the equilibrium is thrown, which gives a
+reader nothing. Play resumes once the forecast has foretold enough throws to win back its credit.
+
+This part has a value for each shape and no more, and on so few, lists are faster than arrays.
+"""
+
+import math
+from operator import mul
+from random import Random
+
+from janken.bots.champion.game import Array, Game
+
+SOFTNESS = 0.03  # answers within about this gain of the best one share the throw
+FIRST_SUSPICION = 0.035  # the probability that we are being read, before any throw
+NEW_SUSPICION = 1e-4  # that a reading starts at any one throw
+READER_SLIPS = 0.07  # the share of throws that even a reader gets wrong
+FORECAST_SLIPS = 0.01  # and the forecast, however sure it is
+
+
+class Decision:
+    def __init__(self, game: Game, rng: Random) -> None:
+        self._game, self._rng = game, rng
+        self._shapes = range(game.size)
+        self._equilibrium: list[float] = game.equilibrium.tolist()
+        self._suspicion = FIRST_SUSPICION
+        self._mix = self._equilibrium
+        self._forecast: Array
+
+    def choose(self, forecast: Array) -> int:
+        self._forecast = forecast
+        gains: list[float] = (self._game.gains @ forecast).tolist()
+        best = max(gains)
+        edge = best - sum(map(mul, gains, self._equilibrium))
+        # Against the forecast the answer gains its edge; against a reader it loses the throw.
+        if edge * (1 - self._suspicion) > self._suspicion:
+            self._mix = [math.exp((gain - best) / SOFTNESS) for gain in gains]
+        else:
+            self._mix = self._equilibrium
+        return self._rng.choices(self._shapes, self._mix)[0]
+
+    def learn(self, theirs: int) -> None:
+        countered = sum(map(mul, self._game.counter[theirs].tolist(), self._mix)) / sum(self._mix)
+        if_read = self._suspicion * self._with_slips(countered, READER_SLIPS)
+        forecast = float(self._forecast[theirs])
+        if_not = (1 - self._suspicion) * self._with_slips(forecast, FORECAST_SLIPS)
+        suspicion = if_read / (if_read + if_not)
+        self._suspicion = NEW_SUSPICION + suspicion * (1 - 2 * NEW_SUSPICION)
+
+    def _with_slips(self, probability: float, slips: float) -> float:
+        return probability * (1 - slips) + slips / self._game.size

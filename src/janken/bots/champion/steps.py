@@ -1,0 +1,44 @@
+"""Guesses for opponents who move relative to the last throw, as in "after a loss, one shape on".
+
+A step is how far along the list of shapes the opponent's throw lies from a starting point: its
+own last shape, ours, or their sum. One count of steps learns what takes `Counts` nine situations.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from janken.bots.champion.clues import FADING, shares
+from janken.bots.champion.game import Array, Game
+
+STARTS = 3
+STEP_SPREAD = 0.6  # every throw shows a step, so their shares can be trusted sooner than others
+
+# Steps are tallied six ways: all, recent, the last, and those after a loss, a draw and a win.
+_KEPT = np.array([1, FADING, 0, 1, 1, 1], dtype=np.float32)
+
+
+class Steps:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._tallies = np.zeros((game.size, STARTS, len(_KEPT)), dtype=np.float32)
+        self._now = _places(game.size, 0, 0, 0)
+        self.spreads = [STEP_SPREAD] * self._now.shape[1]
+
+    def guesses(self) -> Array:
+        return shares(self._tallies.take(self._now))
+
+    def add(self, theirs: int, ours: int) -> None:
+        self._tallies *= _KEPT
+        self._tallies.reshape(-1)[self._now[theirs]] += 1
+        self._now = _places(self._game.size, theirs, ours, int(self._game.gains[ours, theirs]))
+
+
+@lru_cache(maxsize=256)
+def _places(size: int, theirs: int, ours: int, gain: int) -> NDArray[np.intp]:
+    """After this throw, where in the flattened tallies each next shape (a row) is counted."""
+    steps = (np.arange(size)[:, None] - np.array([theirs, ours, theirs + ours])) % size
+    ways = np.array([0, 1, 2, 4 + gain])
+    index = (steps[:, :, None], np.arange(STARTS)[:, None], ways)
+    return np.ravel_multi_index(index, (size, STARTS, len(_KEPT))).reshape(size, -1)

@@ -1,0 +1,47 @@
+"""Installs the last commit in each way that users do, and tries it outside the checkout.
+
+Run it with `make installs`.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TYPED = """from typing import Literal, assert_type
+from janken import who_wins
+assert_type(who_wins("rock", "paper"), Literal["win"])
+"""
+
+
+def main(folder: Path) -> None:
+    def run(*command: str | Path, **environment: str) -> str:
+        options = {"cwd": folder, "env": os.environ | environment, "text": True}
+        return subprocess.check_output(command, **options)
+
+    run("git", "clone", "-q", ROOT, "clone")
+    run(sys.executable, "-m", "build", "-q", "--outdir", "dist", "clone")
+    (wheel,), (sdist,) = folder.glob("dist/*.whl"), folder.glob("dist/*.tar.gz")
+    (folder / "typed.py").write_text(TYPED)
+    ways = {
+        "wheel": (wheel, {}, "C extension"),
+        "source": (sdist, {}, "C extension"),
+        "git": (f"git+{ROOT.as_uri()}", {}, "C extension"),
+        "no-compiler": (sdist, {"CC": "false"}, "pure Python"),
+    }
+    for name, (target, environment, counter) in ways.items():
+        run(sys.executable, "-m", "venv", name)
+        python, janken = folder / name / "bin/python", folder / name / "bin/janken"
+        run(python, "-m", "pip", "install", "-q", "--no-cache-dir", target, **environment)
+        assert counter in run(janken, "--version")
+        assert run(janken, "score", ROOT / "examples/guide.txt") == "part 1: 34\npart 2: 31\n"
+        assert "forfeit" not in run(janken, "match", "champion", ROOT / "examples/bots/fcc_bot.py")
+        run(sys.executable, "-m", "mypy", "--python-executable", python, "typed.py")
+        print(f"{name}: scores, plays and is typed ({counter})")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))
