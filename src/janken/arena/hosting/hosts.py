@@ -30,12 +30,11 @@ class Host:
         self._socket.setblocking(True)
         self._channel = Connection(os.dup(self._socket.fileno()))
         # The host imports from where this process does, be that an installation or a checkout.
-        paths = os.pathsep.join(map(os.path.abspath, sys.path))
-        launch = "import sys; sys.path[:] = sys.argv.pop(1).split(':'); "
+        launch = f"import sys; sys.path[:] = {list(map(os.path.abspath, sys.path))!a}; "
         launch += "from janken.arena.hosting.host import main; main(*sys.argv[1:])"
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-c", launch, paths, str(theirs.fileno()), *modules],
+                [sys.executable, "-c", launch, str(theirs.fileno()), *modules],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

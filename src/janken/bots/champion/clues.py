@@ -4,7 +4,7 @@ Each guess is made twice. What the opponent threw next shows its habits. What we
 what a predicting opponent expects of us, so it will throw what beats that.
 
 `spreads` says for each guess how large a weight the mixer should expect it to deserve. They were
-tuned as docs/champion.md describes; halving or doubling one changes little.
+tuned as docs/champion.md describes.
 """
 
 import numpy as np
@@ -15,12 +15,12 @@ from janken.bots.champion.history import LONGEST_MATCH, VIEWS, WINDOW, History
 DEPTHS = (1, 2, 3)  # matched throws; a deeper situation recurs too seldom to be counted
 FADING = 0.96  # what is left of a recent count after each throw
 RECENT = 128  # throws, after which a faded count is negligible
-DOUBT = 1.0  # added to each total, so that a share of few throws is a weak guess
+DOUBT = 2.0  # added to each total, so that a share of few throws is a weak guess
 
-SHARE_SPREAD = 0.45  # shares lie close together, so they need large weights
-VOTE_SPREAD = 0.08  # a guess that names one shape outright
-EXPECTED_SPREAD = 0.18  # many bots simply beat our commonest shape in some situation
-EXPECTED_FROM_BOTH_SPREAD = 0.6  # and for most of them the situation is both sides' last shapes
+SHARE_SPREAD = 0.5  # shares lie close together, so they need large weights
+VOTE_SPREAD = 0.055  # a guess that names one shape outright
+EXPECTED_SPREAD = 0.13  # many bots simply beat our commonest shape in some situation
+EXPECTED_FROM_BOTH_SPREAD = 0.45  # and for most of them the situation is both sides' last shapes
 
 
 def shares(counts: Array) -> Array:
@@ -58,13 +58,12 @@ class Counts:
 
 
 class Precedents:
-    """What followed the last time that 1, 3, or as many throws as possible were like the latest."""
+    """What followed the last time that 1, 2, 3 or as many throws as possible matched."""
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._limits = np.repeat(
-            np.array([[[1]], [[3]], [[LONGEST_MATCH]]], dtype=np.int8), WINDOW, axis=2
-        )
+        limits = np.array([*DEPTHS, LONGEST_MATCH], dtype=np.int8)
+        self._limits = np.repeat(limits, len(VIEWS) * WINDOW).reshape(-1, len(VIEWS), WINDOW)
         self.spreads = [VOTE_SPREAD] * 2 * len(VIEWS) * len(self._limits)
 
     def guesses(self, history: History) -> tuple[Array, Array]:

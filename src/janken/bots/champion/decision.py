@@ -13,7 +13,7 @@ from random import Random
 
 from janken.bots.champion.game import Array, Game
 
-SOFTNESS = 0.03  # answers within about this gain of the best one share the throw
+SOFTNESS = 0.02  # answers within about this gain of the best one share the throw
 FIRST_SUSPICION = 0.035  # the probability that we are being read, before any throw
 NEW_SUSPICION = 1e-4  # that a reading starts at any one throw
 READER_SLIPS = 0.07  # the share of throws that even a reader gets wrong

@@ -21,15 +21,15 @@ class Judge(NamedTuple):
 
 
 JUDGES = (
-    Judge(memory=500, sharpness=2.2),
-    Judge(memory=22, sharpness=0.9),
-    Judge(memory=3.3, sharpness=3),
-    Judge(memory=50, sharpness=1.5, precedents_only=True),
-    Judge(memory=8, sharpness=3, precedents_only=True),
-    Judge(memory=10, sharpness=2.2, precedents_only=True, forgives=False),
+    Judge(memory=700, sharpness=2.5),
+    Judge(memory=30, sharpness=0.8),
+    Judge(memory=3.5, sharpness=2),
+    Judge(memory=45, sharpness=0.8, precedents_only=True),
+    Judge(memory=7, sharpness=2, precedents_only=True),
+    Judge(memory=10, sharpness=3, precedents_only=True, forgives=False),
 )
-JUDGE_SPREAD = 0.38
-JUDGE_TRUST = 0.15  # the weight that a judge starts with, where other guesses start with none
+JUDGE_SPREAD = 0.35  # a judge sums up many guesses, so it may deserve the weight of several
+JUDGE_TRUST = 0.12  # the weight that a judge starts with, where other guesses start with none
 
 LEVELS = 3  # a guess, what beats it, and what beats that
 _NEGLIGIBLE = np.float32(-40)  # as an exponent; lower ones are slow and change nothing

@@ -9,11 +9,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from janken.bots.champion.clues import FADING, shares
+from janken.bots.champion.clues import FADING, SHARE_SPREAD, shares
 from janken.bots.champion.game import Array, Game
 
 STARTS = 3
-STEP_SPREAD = 0.6  # every throw shows a step, so their shares can be trusted sooner than others
 
 # Steps are tallied six ways: all, recent, the last, and those after a loss, a draw and a win.
 _KEPT = np.array([1, FADING, 0, 1, 1, 1], dtype=np.float32)
@@ -24,7 +23,7 @@ class Steps:
         self._game = game
         self._tallies = np.zeros((game.size, STARTS, len(_KEPT)), dtype=np.float32)
         self._now = _places(game.size, 0, 0, 0)
-        self.spreads = [STEP_SPREAD] * self._now.shape[1]
+        self.spreads = [SHARE_SPREAD] * self._now.shape[1]
 
     def guesses(self) -> Array:
         return shares(self._tallies.take(self._now))
