@@ -1,5 +1,6 @@
 """Scoring: speed on 200 MB guides, peak memory, and start-up. It needs 2.5 GB of disk."""
 
+import compileall
 import random
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from unittest.mock import patch
 import numpy as np
 import polars as pl
 
+import janken
 from benchmarks.common import best_time, print_machine, print_table
 from janken import Guide
 from janken.guide import counting, reader
@@ -92,10 +94,13 @@ def speeds(path: Path) -> Iterator[list[str]]:
             scorers |= {"janken, pure Python": on_the_twin, "NumPy": with_numpy}
             scorers |= {"Polars": with_polars}
         assert len({score(path) for score in scorers.values()}) == 1
-        times = {
-            name: best_time(partial(work, path), 2 if work in (with_counter, on_the_twin) else 9)
-            for name, work in ({"plain read": plain_read} | scorers).items()
-        }
+        # In turns, so that a slow spell of the machine falls on all alike.
+        times: dict[str, float] = {}
+        for turn in range(25):
+            for name, work in ({"plain read": plain_read} | scorers).items():
+                if turn < 2 or times[name] < 0.5:
+                    seconds = best_time(partial(work, path), 1)
+                    times[name] = min(times.get(name, seconds), seconds)
         for name, seconds in times.items():
             speed = f"{path.stat().st_size / seconds / 1e6:,.0f}"
             ratios = f"{times['plain read'] / seconds:.3f}", f"{times['Counter'] / seconds:.1f}"
@@ -127,6 +132,7 @@ def memory(path: Path) -> Iterator[list[str]]:
 
 def start_up(path: Path) -> Iterator[list[str]]:
     path.write_text("".join(random.Random(1).choices(CLEAN, k=2500)))
+    compileall.compile_dir(Path(janken.__file__).parent, quiet=1)  # as an install does
     commands = [[sys.executable, "-c", "pass"], [JANKEN, "score", str(path)]]
     runs = [partial(subprocess.check_output, command) for command in commands]
     rounds = [[best_time(run, 1) for run in runs] for _ in range(41)]

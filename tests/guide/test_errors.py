@@ -64,7 +64,7 @@ def test_an_endless_line_is_refused_at_once():
 
         def read(self, size):
             self.given += size
-            assert self.given < 2_000_000
+            assert self.given < 3_000_000
             return b"A" * size
 
     with pytest.raises(JankenError, match="4,096 bytes"):
@@ -100,3 +100,10 @@ def test_memory_is_flat_when_all_lines_differ():
 
     with patch.object(blocks, "BLOCK_SIZE", 16_384):
         assert peak(50_000) < 1.5 * peak(5_000)
+
+
+def test_an_error_among_lines_that_all_differ():
+    text = "Title here\r\n" + "".join(f"A Y # {number}\r\n" for number in range(20_000))
+    assert Guide.parse(text).part1 == 160_000
+    with pytest.raises(JankenError, match="line 15002: 'A Q # 15000'"):
+        Guide.parse(text.replace("Y # 15000", "Q # 15000"))

@@ -205,8 +205,24 @@ static inline int squeeze(const char *at, char *words) {
 #endif
 }
 
+/* Counts three words among RUN. The compiler turns this loop into vector instructions, but only
+ * if it stands alone: inlined, gcc vectorises the caller's loop instead, at a tenth of the speed. */
+typedef void Matcher(const char *words, const uint32_t *wanted, uint32_t *counts);
+
+static inline void match_three(const char *words, const uint32_t *wanted, uint32_t *counts) {
+    uint32_t first = 0, second = 0, third = 0;
+    for (size_t i = 0; i < RUN; i++) {
+        uint32_t word;
+        memcpy(&word, words + 4 * i, 4);
+        first += word == wanted[0];
+        second += word == wanted[1];
+        third += word == wanted[2];
+    }
+    counts[0] = first, counts[1] = second, counts[2] = third;
+}
+
 /* Returns how many bytes it counted: RUN lines, or none. */
-static inline size_t fast_lane(Table *table, const char *at, const char *end) {
+static inline size_t fast_lane(Table *table, const char *at, const char *end, Matcher *match) {
     if (end - at < 5 * RUN) return 0;
     size_t width = at[3] == '\n' ? 4 : 5;
     if (at[width - 1] != '\n' || at[2 * width - 1] != '\n' || at[3 * width - 1] != '\n') return 0;
@@ -216,47 +232,48 @@ static inline size_t fast_lane(Table *table, const char *at, const char *end) {
 
     const Short *known = &table->by_width[width - 4];
     uint32_t counts[MOST_SHORT + TOGETHER], total = 0;
-    for (int k = 0; k < known->used; k += TOGETHER) {
-        uint32_t first = 0, second = 0, third = 0;
-        for (int i = 0; i < RUN; i++) { /* the compiler turns this into vector instructions */
-            uint32_t word;
-            memcpy(&word, words + 4 * i, 4);
-            first += word == known->word[k];
-            second += word == known->word[k + 1];
-            third += word == known->word[k + 2];
-        }
-        counts[k] = first, counts[k + 1] = second, counts[k + 2] = third;
-    }
+    for (int k = 0; k < known->used; k += TOGETHER) match(words, known->word + k, counts + k);
     for (int k = 0; k < known->used; k++) total += counts[k];
     if (total != RUN) return 0;
     for (int k = 0; k < known->used; k++) table->lines[known->line[k]].count += counts[k];
     return width * RUN;
 }
 
-/* Both lanes, compiled once for any CPU of the platform and once for those with AVX2 */
+/* Both lanes, compiled for any CPU of the platform, and again for AVX2 (AVX-512 was no faster) */
 
-static inline int count_all(Table *table, const char *at, const char *end) {
+static inline int count_all(Table *table, const char *at, const char *end, Matcher *match) {
     if (resize(table, FIRST_BITS)) return -1;
     while (at && at < end) {
-        size_t counted = fast_lane(table, at, end);
+        size_t counted = fast_lane(table, at, end, match);
         at = counted ? at + counted : general_lane(table, at, end);
     }
     return at ? 0 : -1;
 }
 
-#ifdef X86
+Py_NO_INLINE static void match_any(const char *words, const uint32_t *wanted, uint32_t *counts) {
+    match_three(words, wanted, counts);
+}
+
+#if defined(X86) && !defined(JANKEN_NO_AVX2)
+#define AVX2_TOO 1
+
+__attribute__((target("avx2"), flatten, noinline)) static void
+match_avx2(const char *words, const uint32_t *wanted, uint32_t *counts) {
+    match_three(words, wanted, counts);
+}
+
 __attribute__((target("avx2,bmi"), flatten)) static int
 count_all_avx2(Table *table, const char *at, const char *end) {
-    return count_all(table, at, end);
+    return count_all(table, at, end, match_avx2);
 }
 #endif
 
 static int count_on_this_cpu(Table *table, const char *at, const char *end) {
-#if defined(X86) && !defined(JANKEN_NO_AVX2)
+#ifdef AVX2_TOO
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
         return count_all_avx2(table, at, end);
 #endif
-    return count_all(table, at, end);
+    return count_all(table, at, end, match_any);
 }
 
 /* Python */

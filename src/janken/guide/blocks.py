@@ -8,7 +8,8 @@ from typing import BinaryIO
 from janken.guide.lines import LONGEST_LINE
 from janken.text import wide_encoding
 
-BLOCK_SIZE = 512 * 1024
+BLOCK_SIZE = 1024 * 1024
+PIECE_SIZE = 32 * 1024
 
 # Puts the next bytes into a buffer and returns how many. Zero means the end.
 Fill = Callable[[memoryview], int]
@@ -33,6 +34,12 @@ def blocks(fill: Fill) -> Iterator[memoryview]:
         if kept > LONGEST_LINE + 1:
             break
     yield view[:kept]
+
+
+def in_pieces(block: memoryview) -> Iterator[memoryview]:
+    """A block as smaller ones."""
+    fill = _fill_from(iter([bytes(block)]), lambda buffer: 0)
+    return blocks(lambda buffer: fill(buffer[:PIECE_SIZE]))
 
 
 def stream_fill(stream: BinaryIO) -> Fill:

@@ -6,12 +6,15 @@ from itertools import islice
 
 from janken.errors import GuideError
 from janken.guide import counting, titles
+from janken.guide.blocks import in_pieces
 from janken.guide.lines import TOO_LONG, BadLine, parse_line
 from janken.guide.rounds import Round
 from janken.text import BOM, decode, quote
 
 OPENING_ROUNDS = 20
 
+_SAMPLE_SIZE = 2048
+_MANY_IN_A_SAMPLE = 40
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -35,22 +38,12 @@ class Tally:
 
     def add(self, block: memoryview) -> None:
         """Take in a block of whole lines."""
-        try:
-            found = [(parse_line(line), n) for line, n in counting.count_lines(block).items()]
-        except BadLine:
-            self._add_in_order(block)
-            return
-        has_rounds = False
-        for round_, count in found:
-            self.lines += count
-            if round_:
-                self.counts[round_] += count
-                has_rounds = True
-        if has_rounds:
-            self.last = _last_round(block)
-            if missing := OPENING_ROUNDS - len(self.opening):
-                rounds = (parse_line(match[0]) for match in _LINE.finditer(block))
-                self.opening += islice(filter(None, rounds), missing)
+        # Where nearly all lines differ, their counts would take many times the block's memory.
+        if len(counting.count_lines(block[:_SAMPLE_SIZE])) > _MANY_IN_A_SAMPLE:
+            for piece in in_pieces(block):
+                self._add_counted(piece)
+        else:
+            self._add_counted(block)
 
     def extend(self, later: "Tally") -> None:
         """Take in the tally of the lines that follow, which must all be rounds or blank."""
@@ -66,6 +59,25 @@ class Tally:
         if self.titles:
             raise self._first_title_error(f"it is empty of rounds, so {titles.NOT_A_GUIDE}")
         raise GuideError("the guide is empty: it has no rounds", self.source)
+
+    def _add_counted(self, block: memoryview) -> None:
+        found: dict[Round | None, int] = {}
+        try:
+            for line, count in counting.count_lines(block).items():
+                round_ = parse_line(line)
+                found[round_] = found.get(round_, 0) + count
+        except BadLine:
+            self._add_in_order(block)
+            return
+        self.lines += sum(found.values())
+        for round_, count in found.items():
+            if round_:
+                self.counts[round_] += count
+        if any(found):
+            self.last = _last_round(block)
+            if missing := OPENING_ROUNDS - len(self.opening):
+                rounds = (parse_line(match[0]) for match in _LINE.finditer(block))
+                self.opening += islice(filter(None, rounds), missing)
 
     def _add_in_order(self, block: memoryview) -> None:
         """Counting lost the order, so walk this one block up to the line that is no round."""
