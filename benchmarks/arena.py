@@ -9,17 +9,19 @@ import kaggle_environments
 import pyspiel
 
 from benchmarks.common import best_time, print_machine, print_table
-from janken.arena import match, tournament
+from janken.arena import match, rate, tournament
 
 THROWS = 1000
+SIMPLEST = ("rotatebot", "rockbot")
 AGENT = "def agent(observation, configuration):\n    return observation.step % 3\n"
 
 
 def in_openspiel() -> None:
     game = pyspiel.load_game(f"repeated_game(stage_game=matrix_rps(),num_repetitions={THROWS})")
     state = game.new_initial_state()
-    for throw in range(THROWS):
-        state.apply_actions([throw % 3, 0])
+    first, second = (pyspiel.make_roshambo_bot(*bot, THROWS) for bot in enumerate(SIMPLEST))
+    for _ in range(THROWS):
+        state.apply_actions([first.step(state), second.step(state)])
 
 
 def in_kaggle(agent: str) -> None:
@@ -27,13 +29,16 @@ def in_kaggle(agent: str) -> None:
 
 
 def against_peers(agent: str) -> Iterator[list[str]]:
+    built_in = best_time(partial(match, "rotate", "rock"), 100), best_time(in_openspiel, 100)
+    kaggle = best_time(partial(in_kaggle, agent), 5)
+    in_a_run = best_time(partial(rate, agent, [agent], repeat=10, workers=1), 5) / 10
     contests = {
-        "two built-in players; OpenSpiel": (partial(match, "rotate", "rock"), in_openspiel, 50),
-        "two Kaggle files; Kaggle": (partial(match, agent, agent), partial(in_kaggle, agent), 5),
+        "two built-in players, against OpenSpiel": built_in,
+        "two Kaggle files, 10 matches on one worker, against Kaggle": (in_a_run, kaggle),
+        "the same, a single match": (best_time(partial(match, agent, agent), 5), kaggle),
     }
-    for name, (ours, theirs, runs) in contests.items():
-        speed, peer = (THROWS / best_time(work, runs) for work in (ours, theirs))
-        yield [name, f"{speed:,.0f}", f"{peer:,.0f}", f"{speed / peer:.1f}"]
+    for name, (ours, theirs) in contests.items():
+        yield [name, f"{THROWS / ours:,.0f}", f"{THROWS / theirs:,.0f}", f"{theirs / ours:.1f}"]
 
 
 def scaling(agent: str) -> Iterator[list[str]]:

@@ -121,6 +121,12 @@ def test_what_a_program_sees(folder):
     assert not Path(environment["JANKEN_RULES"]).exists()
 
 
+def test_a_file_that_a_bot_leaves_open_is_written(folder):
+    bot = "notes = open('notes', 'w')\ndef agent(observation): notes.write(str(observation.step))"
+    match(write("bot.py", bot), "rock", throws=3)
+    assert Path("notes").read_text() == "012"
+
+
 def test_a_program_that_never_reads():
     assert match("cmd:yes paper", "rock", throws=30_000).wins == (30_000, 0)
 

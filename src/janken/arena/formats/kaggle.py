@@ -22,7 +22,7 @@ class _Fields(dict[str, Any]):
     """A dict whose keys are also attributes."""
 
     def __init__(self, fields: dict[str, Any]) -> None:
-        super().__init__(fields)
+        self.update(fields)
         self.__dict__ = self
 
 

@@ -1,10 +1,14 @@
 """One match of one bot, in a process that the host has just forked."""
 
+import atexit
 import faulthandler
+import gc
+import io
 import json
 import os
 import signal
 import sys
+from contextlib import suppress
 from random import Random
 from typing import NoReturn
 
@@ -40,7 +44,7 @@ def run_program(start: Start, rules: Rules, rules_path: str, pipes: Pipes) -> No
         _give_up(Failure("could not be started", error.strerror or ""), pipes)
 
 
-def run_python(start: Start, rules: Rules, pipes: Pipes) -> None:
+def run_python(start: Start, rules: Rules, pipes: Pipes) -> NoReturn:
     """Play a match. The first answer is an empty line, which says that the bot has loaded."""
     os.dup2(pipes.prints, sys.stdout.fileno())
     os.dup2(pipes.prints, sys.stderr.fileno())
@@ -59,8 +63,7 @@ def run_python(start: Start, rules: Rules, pipes: Pipes) -> None:
                 player.observe(line[:-1].decode(), shape)
     except BaseException as error:
         _give_up(failure_from(error, file.path if file else ""), pipes)
-    if file is None:  # it has no open files or exit handlers to wait for
-        _exit_at_once(0)
+    _exit_tidily()
 
 
 def _load(start: Start, rules: Rules) -> Player:
@@ -94,8 +97,20 @@ def _report_sudden_ends(report: int) -> None:
     vars(os)["_exit"] = exit_with_traceback
 
 
+def _exit_tidily() -> NoReturn:
+    """Run exit handlers and flush files. Python's own exit would take a third of a match longer."""
+    try:
+        atexit._run_exitfuncs()
+        for thing in gc.get_objects():  # only the bot's, since the host froze its own
+            if issubclass(type(thing), io.BufferedIOBase | io.TextIOBase):
+                with suppress(OSError, ValueError):
+                    thing.flush()
+    finally:
+        _exit_at_once(0)
+
+
 def _give_up(failure: Failure, pipes: Pipes) -> NoReturn:
     try:
         os.write(pipes.report, f"\n{json.dumps([failure.reason, failure.detail])}\n".encode())
     finally:
-        _exit_at_once(1)
+        _exit_tidily()

@@ -28,12 +28,11 @@ class _Host:
         self._rules_path = ""
 
     def serve(self) -> None:
-        """Return when the worker has gone, or in a guest, when its match is over."""
-        host_pid = os.getpid()
+        """Returns when the worker has gone."""
         try:
             self._worker.send("ready")
             rules: Rules = self._worker.recv()
-            while os.getpid() == host_pid:
+            while True:
                 message = self._worker.recv()
                 if isinstance(message, Stop):
                     self._worker.send(self._stop(message.pid))
@@ -42,11 +41,10 @@ class _Host:
         except (EOFError, OSError):
             pass
         finally:
-            if os.getpid() == host_pid:
-                for pid in list(self._guests):
-                    self._stop(pid)
-                if self._rules_path:
-                    os.remove(self._rules_path)
+            for pid in list(self._guests):
+                self._stop(pid)
+            if self._rules_path:
+                os.remove(self._rules_path)
 
     def _start(self, start: Start, rules: Rules) -> None:
         descriptors = socket.recv_fds(self._socket, 1, len(Pipes._fields))[1]
@@ -65,7 +63,12 @@ class _Host:
                 os.close(descriptor)
             self._worker.send(pid)
             return
+        try:
+            self._become_guest(start, rules, pipes)
+        finally:
+            os._exit(1)  # whatever happens, a guest never goes on as a second host
 
+    def _become_guest(self, start: Start, rules: Rules, pipes: Pipes) -> None:
         os.setpgid(0, 0)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         self._worker.close()
@@ -93,3 +96,4 @@ def main(descriptor: str, *modules: str) -> None:
             import_module(module)
     gc.freeze()  # or each guest's collector would copy all that it inherits
     _Host(int(descriptor)).serve()
+    os._exit(0)  # the worker is waiting, and there is nothing left to tidy

@@ -17,7 +17,9 @@ from janken.arena.settings import Settings
 from janken.text import BOM, decode
 
 _TIME_TO_EXIT = 1.0
+_RESEND_EVERY = 0.001
 _LONGEST_ANSWER = 4096
+_TIME_TO_STAY_AWAKE = 40e-6  # a quick bot answers sooner than a sleeping processor wakes
 _CHUNK = 65_536
 
 
@@ -25,6 +27,7 @@ class HostedSeat:
     def __init__(self, entrant: Entrant, settings: Settings, seed: int, host: Host) -> None:
         self._entrant, self._settings, self._host = entrant, settings, host
         self._path = entrant.file.path if entrant.file else ""
+        self._shape_of = {shape.encode(): shape for shape in settings.rules.shapes}
         self._unsent = bytearray()
         self._unread = b""
         self._thrown = 0
@@ -56,12 +59,9 @@ class HostedSeat:
                 self._read_line(self._settings.loading_time)
             if self._entrant.format in ("cmd", "rpscontest"):  # these load in their first throw
                 time_allowed = self._settings.loading_time
-        answer = decode(self._read_line(time_allowed)).lstrip(BOM).rstrip("\r")
+        line = self._read_line(time_allowed)
         self._thrown += 1
-        try:
-            return failures.legal_shape(answer, self._settings.rules)
-        except IllegalThrow as error:
-            raise failures.failure_from(error, self._path) from None
+        return self._shape_of.get(line) or self._parse(line)
 
     def observe(self, opponent: str, you: str) -> None:
         # A program takes every line as a call for another throw.
@@ -90,6 +90,12 @@ class HostedSeat:
             for descriptor in self._pipes[1:]:
                 os.close(descriptor)
 
+    def _parse(self, line: bytes) -> str:
+        try:
+            return failures.legal_shape(decode(line).lstrip(BOM).rstrip("\r"), self._settings.rules)
+        except IllegalThrow as error:
+            raise failures.failure_from(error, self._path) from None
+
     def _send(self, data: bytes) -> None:
         """Never blocks: a program is free to leave its input unread."""
         self._unsent += data
@@ -104,9 +110,11 @@ class HostedSeat:
         deadline = time.monotonic() + time_allowed
         while b"\n" not in self._unread and len(self._unread) <= _LONGEST_ANSWER:
             left = deadline - time.monotonic()
+            wait = 0 if time_allowed - left < _TIME_TO_STAY_AWAKE else max(left, 0)
             if self._unsent:
                 self._send(b"")
-            ready = dict(self._poller.poll(1 if self._unsent else max(left, 0) * 1000))
+                wait = min(wait, _RESEND_EVERY)
+            ready = dict(self._poller.poll(wait * 1000))
             if self._pipes.prints in ready and not self._take_prints():
                 self._poller.unregister(self._pipes.prints)
             if self._pipes.answers in ready:
