@@ -1,6 +1,8 @@
 import csv
 import dataclasses
+import os
 import random
+import signal
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -118,3 +120,15 @@ def test_a_missing_extra(monkeypatch):
 def test_a_bad_setting(options):
     with pytest.raises(ValueError, match=f"{next(iter(options))} must be"):
         tournament(["rock", "paper"], **options)
+
+
+def test_the_callers_process_is_left_as_it_was(folder):
+    def state():
+        cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
+        return cores, len(os.listdir("/dev/fd")), signal.getsignal(signal.SIGALRM)
+
+    bot = write("bot.py", "output = 'R'")
+    before = state()
+    assert match(bot, bot).draws == 1000
+    assert not match(bot, Dice).forfeits
+    assert state() == before

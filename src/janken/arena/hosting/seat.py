@@ -5,11 +5,12 @@ import os
 import select
 import signal
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from janken.arena import failures
 from janken.arena.entrants import Entrant
 from janken.arena.failures import Failure, IllegalThrow
+from janken.arena.hosting.cores import sharing_a_core
 from janken.arena.hosting.hosts import Host
 from janken.arena.hosting.messages import Pipes, Start
 from janken.arena.prints import MOST_PRINTED
@@ -19,7 +20,8 @@ from janken.text import BOM, decode
 _TIME_TO_EXIT = 1.0
 _RESEND_EVERY = 0.001
 _LONGEST_ANSWER = 4096
-_TIME_TO_STAY_AWAKE = 40e-6  # a quick bot answers sooner than a sleeping processor wakes
+# If this many throws take less than this long, the sides gain nothing from separate cores.
+_TRIAL_THROWS, _TRIAL_TIME = 20, 0.01
 _CHUNK = 65_536
 
 
@@ -31,7 +33,9 @@ class HostedSeat:
         self._unsent = bytearray()
         self._unread = b""
         self._thrown = 0
+        self._first_throw = 0.0
         self._closed = False
+        self._until_closed = ExitStack()
         self._status: int | None = None
         self._report = ""
         self.printed = bytearray()
@@ -46,6 +50,8 @@ class HostedSeat:
                 os.close(descriptor)
         for descriptor in self._pipes:
             os.set_blocking(descriptor, False)
+        for descriptor in self._pipes[1:]:
+            self._until_closed.callback(os.close, descriptor)
         self._poller = select.poll()
         self._poller.register(self._pipes.answers, select.POLLIN)
         self._poller.register(self._pipes.prints, select.POLLIN)
@@ -61,6 +67,10 @@ class HostedSeat:
                 time_allowed = self._settings.loading_time
         line = self._read_line(time_allowed)
         self._thrown += 1
+        if self._thrown == 1:
+            self._first_throw = time.monotonic()
+        elif self._thrown == _TRIAL_THROWS and time.monotonic() < self._first_throw + _TRIAL_TIME:
+            self._until_closed.enter_context(sharing_a_core(self._pid))
         return self._shape_of.get(line) or self._parse(line)
 
     def observe(self, opponent: str, you: str) -> None:
@@ -87,8 +97,7 @@ class HostedSeat:
             with suppress(BlockingIOError):
                 self._report = decode(os.read(self._pipes.report, _CHUNK))
         finally:
-            for descriptor in self._pipes[1:]:
-                os.close(descriptor)
+            self._until_closed.close()
 
     def _parse(self, line: bytes) -> str:
         try:
@@ -110,7 +119,7 @@ class HostedSeat:
         deadline = time.monotonic() + time_allowed
         while b"\n" not in self._unread and len(self._unread) <= _LONGEST_ANSWER:
             left = deadline - time.monotonic()
-            wait = 0 if time_allowed - left < _TIME_TO_STAY_AWAKE else max(left, 0)
+            wait = max(left, 0)
             if self._unsent:
                 self._send(b"")
                 wait = min(wait, _RESEND_EVERY)
