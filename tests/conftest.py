@@ -18,6 +18,9 @@ def pytest_runtest_makereport():
     return report
 
 
+pytest_make_collect_report = pytest_runtest_makereport  # a whole file may skip too
+
+
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """An empty folder, as the current one."""

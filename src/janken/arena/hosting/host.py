@@ -15,7 +15,7 @@ from multiprocessing.connection import Connection
 from janken.arena.formats.files import compiled
 from janken.arena.hosting import guest
 from janken.arena.hosting.messages import Pipes, Start, Stop
-from janken.arena.hosting.seeding import take_over_entropy
+from janken.arena.hosting.seeding import seed_everything, take_over_entropy
 from janken.rules import Rules
 
 
@@ -91,6 +91,7 @@ def main(descriptor: str, *modules: str) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crashing bot leaves no core files
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     take_over_entropy()
+    seed_everything(0)  # for what a library draws as it is imported
     for module in modules:
         with suppress(Exception):  # the bot will meet the same error, at its own line
             import_module(module)

@@ -78,7 +78,7 @@ class HostedSeat:
         if self._thrown < self._settings.throws or not self._entrant.command:
             self._send(f"{opponent}\n".encode())
 
-    def close(self, patience: float = _TIME_TO_EXIT) -> None:
+    def close(self) -> None:
         """End the bot's input, give it a moment to exit, and then kill whatever is left."""
         if self._closed:
             return
@@ -86,7 +86,7 @@ class HostedSeat:
         try:
             os.close(self._pipes.prompts)
             self._poller.unregister(self._pipes.answers)
-            deadline = time.monotonic() + patience
+            deadline = time.monotonic() + _TIME_TO_EXIT
             self._poller.register(self._pipes.prints, select.POLLIN)
             while (left := deadline - time.monotonic()) > 0 and self._poller.poll(left * 1000):
                 if not self._take_prints():
@@ -151,10 +151,7 @@ class HostedSeat:
         self.close()
         if given := [line for line in self._report.splitlines() if line.startswith('["')]:
             return Failure(*json.loads(given[0]))
-        if time_waited is None:
-            return failures.failure_from_dump(
-                failures.ending(self._status), self._report, self._path
-            )
-        hint = "does it end each answer with a newline, and flush?" if self._entrant.command else ""
-        what = failures.timed_out(time_waited)
+        what = failures.timed_out(time_waited) if time_waited else failures.ending(self._status)
+        is_silent_program = time_waited and self._entrant.command
+        hint = "does it end each answer with a newline, and flush?" if is_silent_program else ""
         return failures.failure_from_dump(what, self._report, self._path, hint)
