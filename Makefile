@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SETUP := pyproject.toml src/janken/guide/_count.c
 
-.PHONY: demo test lint referee fuzz installs kaggle bench
+.PHONY: demo test lint referee fuzz installs kaggle bench champion
 
 # Score the example guide.
 demo: .venv/installed
@@ -38,6 +38,9 @@ bench: .venv/installed-all
 	$(BIN)/pip install -q -e '.[bench]'
 	$(BIN)/python -m benchmarks.guides
 	$(BIN)/python -m benchmarks.rules
+
+champion: .venv/installed-all
+	$(BIN)/python -m benchmarks.champion
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,6 @@
 """What each part of the champion earns: its results with that part taken out.
 
-It plays only opponents that took part in tuning, so it also serves to try out a change. It needs
+It plays none of the held-out opponents, so it also serves to try out a change. It needs
 Linux, where workers inherit the changed champion. Name rows to run only those.
 """
 
@@ -49,10 +49,11 @@ def rows(names: list[str]) -> Iterator[list[str]]:
         with CHANGES[name]:
             groups = [(TUNED_ON, 20), (sparring.TUNED_ON, 40), ([sparring.Mirror], 20)]
             ratings = [rate("champion", bots, repeat=repeat, seed=1) for bots, repeat in groups]
+            ratings.append(rate("champion", [sparring.Moody], throws=100, repeat=500, seed=1))
         yield [name, *map(with_interval, ratings)]
 
 
 if __name__ == "__main__":
     print_machine()
-    header = ["taken out", "22 of the 43", "4 history matchers", "its mirror"]
+    header = ["taken out", "22 of the 43", "4 history matchers", "its mirror", "Moody, 100 throws"]
     print_table(header, rows(sys.argv[1:] or list(CHANGES)))

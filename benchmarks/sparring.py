@@ -1,8 +1,8 @@
-"""Opponents for the champion: ensembles of history matchers that second-guess, and its mirror.
+"""Opponents for the champion: ensembles of history matchers, a moody player, and its mirror.
 
-Each finds the last time that the latest throws occurred, in three views of the history, and takes
-what either side threw next, in all three rotations, as advice. They differ in how they pick among
-the advice. Shapes are 0, 1 and 2 here, and each beats the one before it.
+An ensemble finds the last time that the latest throws occurred, in three views of the history, and
+takes what either side threw next, in all three rotations, as advice. They differ in how they pick
+among the advice. Shapes are 0, 1 and 2 here, and each beats the one before it.
 """
 
 from collections import deque
@@ -158,6 +158,22 @@ class Crowd(Ensemble):
 
 TUNED_ON = (Fading, Streaks, Layered, Voting)
 HELD_OUT = (Windows, Oldest, Crowd)
+
+
+class Moody:
+    """Like a person: after each outcome it has a favourite step, which it takes half the time."""
+
+    def __init__(self, rules: Rules, rng: Random) -> None:
+        self._shapes, self._rng = rules.shapes, rng
+        self._steps = rng.choices(range(3), k=3)
+        self._favourite = rng.randrange(3)
+
+    def throw(self) -> str:
+        return self._shapes[self._favourite if self._rng.random() < 0.5 else self._rng.randrange(3)]
+
+    def observe(self, opponent: str, you: str) -> None:
+        theirs, ours = self._shapes.index(opponent), self._shapes.index(you)
+        self._favourite = (ours + self._steps[(ours - theirs) % 3]) % 3
 
 
 class Mirror:

@@ -11,7 +11,7 @@ import pytest
 
 from janken import JankenError
 from janken.arena import cluster, tournament
-from tests.helpers import JANKEN, janken_json, wait_until, write
+from tests.helpers import JANKEN, janken, janken_json, wait_until, write
 
 distributed = pytest.importorskip("distributed", reason="needs the extra dask")
 
@@ -66,6 +66,11 @@ def test_no_scheduler_there(monkeypatch, unused_address):
     monkeypatch.setattr(cluster, "_CONNECTING_TIME", 0.3)
     with pytest.raises(JankenError, match="cannot reach a Dask scheduler"):
         tournament(["rock", "paper"], scheduler=unused_address)
+
+
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "foo://127.0.0.1:1", "tcp://127.0.0.1:x"])
+def test_a_malformed_address(address):
+    assert "cannot reach" in janken("rate", "rock", "rock", "--scheduler", address, status=1).stderr
 
 
 @pytest.fixture

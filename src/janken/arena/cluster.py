@@ -21,6 +21,7 @@ def play_on_cluster(
 
     dask: Any = distributed  # its functions have no annotations
     try:
+        dask.comm.get_address_host_port(address)  # a client would hang over a malformed one
         client = dask.Client(address, timeout=_CONNECTING_TIME, set_as_default=False)
     except (OSError, ValueError) as error:
         cause = f"cannot reach a Dask scheduler there: {printable(str(error))}"
