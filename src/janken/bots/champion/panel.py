@@ -42,17 +42,13 @@ class Panel:
         self._second_guess = np.stack(levels, axis=1).reshape(-1, game.size)
         self._credit = np.eye(game.size, dtype=np.float32) - 1 / game.size
 
-        watched = np.tile(
-            [np.array(is_precedent) | (not j.precedents_only) for j in JUDGES], LEVELS
-        )
-        self._sharpness = watched * np.array(
-            [[judge.sharpness] for judge in JUDGES], dtype=np.float32
-        )
+        # A row for each judge, and a column for each candidate: a guess at one of the levels.
+        precedents = np.tile(is_precedent, LEVELS)
+        watched = np.array([precedents | (not judge.precedents_only) for judge in JUDGES])
         self._handicap = np.where(watched, 0, -np.inf).astype(np.float32)
-        self._scores = np.zeros_like(self._sharpness)
-        self._kept = self._scores + np.array(
-            [[1 - 1 / judge.memory] for judge in JUDGES], dtype=np.float32
-        )
+        self._scores = np.zeros_like(self._handicap)
+        self._sharpness = self._rows_of([judge.sharpness for judge in JUDGES])
+        self._kept = self._rows_of([1 - 1 / judge.memory for judge in JUDGES])
         self._unforgiving = [row for row, judge in enumerate(JUDGES) if not judge.forgives]
         self._candidates: Array
 
@@ -71,3 +67,7 @@ class Panel:
         self._scores += earned
         for row in self._unforgiving:
             self._scores[row] *= earned >= 0
+
+    def _rows_of(self, values: list[float]) -> Array:
+        """Written out in full, because NumPy multiplies arrays of one shape fastest."""
+        return np.full_like(self._scores, np.array(values)[:, None])
