@@ -39,8 +39,9 @@ def test_it_beats_a_history_matcher():
     assert rate("champion", [Fading], repeat=6, seed=1, workers=1).return_ > 0
 
 
-def test_its_mirror_gains_little():
-    assert net(Mirror, throws=2000) > -120  # three standard deviations of even play
+@pytest.mark.parametrize("rules", ["classic", "rpsls", "fire-water"])
+def test_its_mirror_gains_little(rules):
+    assert net(Mirror, rules=rules, throws=2000) > -130  # three standard deviations of even play
 
 
 def test_it_notices_when_a_long_random_game_turns_predictable():

@@ -20,11 +20,30 @@ READER_SLIPS = 0.07  # the share of throws that even a reader gets wrong
 FORECAST_SLIPS = 0.01  # and the forecast, however sure it is
 
 
+class Reader:
+    """How an opponent who reads us would answer. Where several shapes win, it learns which."""
+
+    def __init__(self, game: Game) -> None:
+        self._counts: list[list[float]] = game.counter.tolist()  # by their shape, then ours
+        self._totals = [1.0] * game.size
+
+    def explain(self, theirs: int, mix: list[float]) -> float:
+        """How likely this answer to our mix was. It counts for each shape it may have met."""
+        counts = self._counts[theirs]
+        parts = [count / self._totals[ours] * mix[ours] for ours, count in enumerate(counts)]
+        if whole := sum(parts):
+            for ours, part in enumerate(parts):
+                counts[ours] += part / whole
+                self._totals[ours] += part / whole
+        return whole / sum(mix)
+
+
 class Decision:
     def __init__(self, game: Game, rng: Random) -> None:
         self._game, self._rng = game, rng
         self._shapes = range(game.size)
         self._equilibrium: list[float] = game.equilibrium.tolist()
+        self._reader = Reader(game)
         self._suspicion = FIRST_SUSPICION
         self._mix = self._equilibrium
         self._forecast: Array
@@ -42,7 +61,7 @@ class Decision:
         return self._rng.choices(self._shapes, self._mix)[0]
 
     def learn(self, theirs: int) -> None:
-        countered = sum(map(mul, self._game.counter[theirs].tolist(), self._mix)) / sum(self._mix)
+        countered = self._reader.explain(theirs, self._mix)
         if_read = self._suspicion * self._with_slips(countered, READER_SLIPS)
         forecast = float(self._forecast[theirs])
         if_not = (1 - self._suspicion) * self._with_slips(forecast, FORECAST_SLIPS)
