@@ -1,5 +1,7 @@
 """The arena's speed with trivial bots, against its peers. Run it with `make kaggle`."""
 
+import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -8,7 +10,7 @@ from pathlib import Path
 import kaggle_environments
 import pyspiel
 
-from benchmarks.common import best_time, print_machine, print_table
+from benchmarks.common import JANKEN, best_time, compile_janken, print_machine, print_table
 from janken.arena import match, rate, tournament
 
 THROWS = 1000
@@ -28,6 +30,16 @@ def in_kaggle(agent: str) -> None:
     kaggle_environments.make("rps", {"episodeSteps": THROWS + 1}).run([agent, agent])
 
 
+def from_a_shell(agent: str) -> tuple[float, float]:
+    """One match as a whole command, so that each side pays for its own start."""
+    script = "import sys; from kaggle_environments import make; "
+    script += f"make('rps', {{'episodeSteps': {THROWS + 1}}}).run(sys.argv[1:])"
+    run = partial(subprocess.run, capture_output=True, check=True)
+    ours = partial(run, [JANKEN, "match", agent, agent, "--throws", str(THROWS)])
+    theirs = partial(run, [sys.executable, "-c", script, agent, agent])
+    return best_time(ours, 5), best_time(theirs, 5)
+
+
 def against_peers(agent: str) -> Iterator[list[str]]:
     built_in = best_time(partial(match, "rotate", "rock"), 100), best_time(in_openspiel, 100)
     kaggle = best_time(partial(in_kaggle, agent), 5)
@@ -36,6 +48,7 @@ def against_peers(agent: str) -> Iterator[list[str]]:
         "two built-in players, against OpenSpiel": built_in,
         "two Kaggle files, 10 matches on one worker, against Kaggle": (in_a_run, kaggle),
         "the same, a single match": (best_time(partial(match, agent, agent), 5), kaggle),
+        "the same, each side as a whole command": from_a_shell(agent),
     }
     for name, (ours, theirs) in contests.items():
         yield [name, f"{THROWS / ours:,.0f}", f"{THROWS / theirs:,.0f}", f"{theirs / ours:.1f}"]
@@ -54,6 +67,7 @@ def scaling(agent: str) -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
+    compile_janken()
     print_machine()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "agent.py")

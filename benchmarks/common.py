@@ -1,12 +1,22 @@
 """Timing and reporting, for all benchmarks. Run one as `python -m benchmarks.NAME`."""
 
+import compileall
 import platform
 import re
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+import janken
 from janken.machine import usable_cores
+
+JANKEN = str(Path(sys.executable).with_name("janken"))
+
+
+def compile_janken() -> None:
+    """As an install does, so that a new process starts as quickly as a user's would."""
+    compileall.compile_dir(Path(janken.__file__).parent, quiet=1)
 
 
 def best_time(work: Callable[[], object], runs: int) -> float:

@@ -1,6 +1,5 @@
 """Scoring: speed on 200 MB guides, peak memory, and start-up. It needs 2.5 GB of disk."""
 
-import compileall
 import random
 import subprocess
 import sys
@@ -15,13 +14,11 @@ from unittest.mock import patch
 import numpy as np
 import polars as pl
 
-import janken
-from benchmarks.common import best_time, print_machine, print_table
+from benchmarks.common import JANKEN, best_time, compile_janken, print_machine, print_table
 from janken import Guide
 from janken.guide import counting, reader
 
 SIZE = 200_000_000
-JANKEN = str(Path(sys.executable).with_name("janken"))
 NAMES = ("rock", "paper", "scissors")
 CLEAN = [f"{a} {b}\n" for a in "ABC" for b in "XYZ"]
 SPELLINGS = {
@@ -132,7 +129,7 @@ def memory(path: Path) -> Iterator[list[str]]:
 
 def start_up(path: Path) -> Iterator[list[str]]:
     path.write_text("".join(random.Random(1).choices(CLEAN, k=2500)))
-    compileall.compile_dir(Path(janken.__file__).parent, quiet=1)  # as an install does
+    compile_janken()
     commands = [[sys.executable, "-c", "pass"], [JANKEN, "score", str(path)]]
     runs = [partial(subprocess.check_output, command) for command in commands]
     rounds = [[best_time(run, 1) for run in runs] for _ in range(41)]
