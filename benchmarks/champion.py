@@ -9,6 +9,7 @@ import tracemalloc
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
+from statistics import median
 
 import pyspiel
 
@@ -64,8 +65,13 @@ def face_random(player: Player, throws: int) -> None:
 
 
 def speed() -> Iterator[list[str]]:
-    ours = best_time(lambda: face_random(Champion(CLASSIC, Random(1)), 1000), 10)
-    theirs = best_time(lambda: face_random(OpenSpielBot("greenberg", 1000), 1000), 10)
+    """The two take turns, so that a slow spell of the machine falls on both."""
+    matches = (
+        lambda: face_random(Champion(CLASSIC, Random(1)), 1000),
+        lambda: face_random(OpenSpielBot("greenberg", 1000), 1000),
+    )
+    turns = [[best_time(play, 1) for play in matches] for _ in range(41)]
+    ours, theirs = map(median, zip(*turns, strict=True))
     yield [f"{1000 * ours:.0f}", f"{1000 * theirs:.0f}", f"{ours / theirs:.2f}"]
 
 
