@@ -19,7 +19,7 @@ enum {
     RUN = 1024,       /* lines in one bet of the fast lane */
     WALK = 1024,      /* bytes that the general lane reads between bets */
     MOST_SHORT = 36,  /* distinct lines of one width that the fast lane looks for */
-    TOGETHER = 3,     /* how many of them share one pass over a run */
+    TOGETHER = 9,     /* how many of them share one pass over a run */
     HEAD = 24,        /* bytes of a line that are hashed and compared without a loop */
     FIRST_BITS = 12,  /* the table starts sparse: a collision costs a mispredicted branch */
 };
@@ -205,20 +205,18 @@ static inline int squeeze(const char *at, char *words) {
 #endif
 }
 
-/* Counts three words among RUN. The compiler turns this loop into vector instructions, but only
+/* Counts TOGETHER words among RUN. The compiler turns this loop into vector instructions, but only
  * if it stands alone: inlined, gcc vectorises the caller's loop instead, at a tenth of the speed. */
 typedef void Matcher(const char *words, const uint32_t *wanted, uint32_t *counts);
 
-static inline void match_three(const char *words, const uint32_t *wanted, uint32_t *counts) {
-    uint32_t first = 0, second = 0, third = 0;
+static inline void match_together(const char *words, const uint32_t *wanted, uint32_t *counts) {
+    uint32_t sums[TOGETHER] = {0};
     for (size_t i = 0; i < RUN; i++) {
         uint32_t word;
         memcpy(&word, words + 4 * i, 4);
-        first += word == wanted[0];
-        second += word == wanted[1];
-        third += word == wanted[2];
+        for (int k = 0; k < TOGETHER; k++) sums[k] += word == wanted[k];
     }
-    counts[0] = first, counts[1] = second, counts[2] = third;
+    for (int k = 0; k < TOGETHER; k++) counts[k] = sums[k];
 }
 
 /* Returns how many bytes it counted: RUN lines, or none. */
@@ -251,7 +249,7 @@ static inline int count_all(Table *table, const char *at, const char *end, Match
 }
 
 Py_NO_INLINE static void match_any(const char *words, const uint32_t *wanted, uint32_t *counts) {
-    match_three(words, wanted, counts);
+    match_together(words, wanted, counts);
 }
 
 #if defined(X86) && !defined(JANKEN_NO_AVX2)
@@ -259,7 +257,7 @@ Py_NO_INLINE static void match_any(const char *words, const uint32_t *wanted, ui
 
 __attribute__((target("avx2"), flatten, noinline)) static void
 match_avx2(const char *words, const uint32_t *wanted, uint32_t *counts) {
-    match_three(words, wanted, counts);
+    match_together(words, wanted, counts);
 }
 
 __attribute__((target("avx2,bmi"), flatten)) static int

@@ -8,7 +8,8 @@ from typing import BinaryIO
 from janken.guide.lines import LONGEST_LINE
 from janken.text import wide_encoding
 
-BLOCK_SIZE = 1024 * 1024
+# Large, because each block costs some Python, for which threads must take turns.
+BLOCK_SIZE = 2 * 1024 * 1024
 PIECE_SIZE = 32 * 1024
 
 # Puts the next bytes into a buffer and returns how many. Zero means the end.
