@@ -9,12 +9,11 @@ import tracemalloc
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
-from statistics import median
 
 import pyspiel
 
 from benchmarks import sparring
-from benchmarks.common import best_time, print_machine, print_table
+from benchmarks.common import median_times, print_machine, print_table
 from janken.arena import Rating, rate
 from janken.arena.entrants import Spec
 from janken.arena.formats.openspiel import OpenSpielBot
@@ -65,13 +64,10 @@ def face_random(player: Player, throws: int) -> None:
 
 
 def speed() -> Iterator[list[str]]:
-    """The two take turns, so that a slow spell of the machine falls on both."""
-    matches = (
+    ours, theirs = median_times(
         lambda: face_random(Champion(CLASSIC, Random(1)), 1000),
         lambda: face_random(OpenSpielBot("greenberg", 1000), 1000),
     )
-    turns = [[best_time(play, 1) for play in matches] for _ in range(41)]
-    ours, theirs = map(median, zip(*turns, strict=True))
     yield [f"{1000 * ours:.0f}", f"{1000 * theirs:.0f}", f"{ours / theirs:.2f}"]
 
 

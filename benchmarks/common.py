@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from statistics import median
 
 import janken
 from janken.machine import usable_cores
@@ -27,6 +28,12 @@ def best_time(work: Callable[[], object], runs: int) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def median_times(*works: Callable[[], object]) -> list[float]:
+    """Each one's median of 41 runs. They take turns, so that a slow spell falls on all alike."""
+    turns = [[best_time(work, 1) for work in works] for _ in range(41)]
+    return [median(times) for times in zip(*turns, strict=True)]
 
 
 def print_machine() -> None:

@@ -8,13 +8,19 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from statistics import median
 from unittest.mock import patch
 
 import numpy as np
 import polars as pl
 
-from benchmarks.common import JANKEN, best_time, compile_janken, print_machine, print_table
+from benchmarks.common import (
+    JANKEN,
+    best_time,
+    compile_janken,
+    median_times,
+    print_machine,
+    print_table,
+)
 from janken import Guide
 from janken.guide import counting, reader
 
@@ -132,8 +138,7 @@ def start_up(path: Path) -> Iterator[list[str]]:
     compile_janken()
     commands = [[sys.executable, "-c", "pass"], [JANKEN, "score", str(path)]]
     runs = [partial(subprocess.check_output, command) for command in commands]
-    rounds = [[best_time(run, 1) for run in runs] for _ in range(41)]
-    bare, scoring = map(median, zip(*rounds, strict=True))
+    bare, scoring = median_times(*runs)
     yield [f"{1000 * bare:.1f}", f"{1000 * scoring:.1f}", f"{scoring / bare:.1f}"]
 
 

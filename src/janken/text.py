@@ -1,8 +1,12 @@
 """Other people's text: decoding it on the way in, and making it safe to show on the way out."""
 
 import codecs
+import os
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from janken.errors import InputError
 
 BOM = "\ufeff"
 LONGEST_QUOTE = 80
@@ -84,3 +88,12 @@ def file_trouble(error: OSError) -> str:
     if isinstance(error, IsADirectoryError):
         return "this is a folder (a directory), not a file"
     return (error.strerror or str(error)).lower()
+
+
+@contextmanager
+def using_file(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Turn trouble with a user's file into an `InputError` that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(file_trouble(error), printable(os.fspath(path))) from None

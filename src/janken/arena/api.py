@@ -18,6 +18,7 @@ from janken.arena.series import Path, Plan, Progress, play_series
 from janken.arena.settings import RulesSource, Settings, load_rules, seed_or_drawn
 from janken.arena.trace import tracing
 from janken.errors import InputError
+from janken.rules import CLASSIC
 
 THROWS = 1000
 TIMEOUT = 5.0
@@ -28,7 +29,7 @@ def match(
     first: Spec,
     second: Spec,
     *,
-    rules: RulesSource = "classic",
+    rules: RulesSource = CLASSIC,
     throws: int = THROWS,
     seed: int | None = None,
     timeout: float = TIMEOUT,
@@ -56,7 +57,7 @@ def match(
 def tournament(
     players: Iterable[Spec],
     *,
-    rules: RulesSource = "classic",
+    rules: RulesSource = CLASSIC,
     throws: int = THROWS,
     seed: int | None = None,
     timeout: float = TIMEOUT,
@@ -85,7 +86,7 @@ def rate(
     player: Spec,
     opponents: Iterable[Spec],
     *,
-    rules: RulesSource = "classic",
+    rules: RulesSource = CLASSIC,
     throws: int = THROWS,
     seed: int | None = None,
     timeout: float = TIMEOUT,

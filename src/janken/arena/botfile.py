@@ -9,7 +9,7 @@ from importlib.util import decode_source
 from typing import NamedTuple
 
 from janken.errors import InputError
-from janken.text import decode_file, file_trouble, listing, printable, quote, suggestion
+from janken.text import decode_file, listing, printable, quote, suggestion, using_file
 
 FILE_FORMATS = ("janken", "kaggle", "rpscontest", "fcc")
 
@@ -59,11 +59,8 @@ def read_bot_file(path: str, stated_format: str | None, member: str) -> BotFile:
 
 
 def _read_source(path: str) -> str:
-    try:
-        with open(path, "rb") as file:
-            data = file.read()
-    except OSError as error:
-        raise InputError(file_trouble(error), printable(path)) from None
+    with using_file(path), open(path, "rb") as file:
+        data = file.read()
     try:
         source = decode_source(data)
     except (SyntaxError, ValueError):  # UTF-16 or Windows-1252, which Python itself refuses

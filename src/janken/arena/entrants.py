@@ -16,7 +16,7 @@ from janken.bots.simple import Constant
 from janken.errors import InputError, JankenError
 from janken.machine import require_extra
 from janken.rules import CLASSIC, Rules
-from janken.text import file_trouble, printable, quote, suggestion
+from janken.text import printable, quote, suggestion, using_file
 
 Spec = str | os.PathLike[str] | PlayerClass
 
@@ -137,11 +137,8 @@ def _command(name: str, line: str) -> Entrant:
     scripts = [word for word in command if word.endswith(_SCRIPTS) and os.path.isfile(word)]
     code = b""
     for path in scripts or filter(os.path.isfile, command[:1]):
-        try:
-            with open(path, "rb") as file:
-                code += file.read()
-        except OSError as error:
-            raise InputError(file_trouble(error), printable(path)) from None
+        with using_file(path), open(path, "rb") as file:
+            code += file.read()
     return Entrant(name, "cmd", command=command, folder=os.getcwd(), fingerprint=_hash(code))
 
 

@@ -15,7 +15,7 @@ from janken.arena.results import Forfeit
 from janken.arena.settings import Settings
 from janken.errors import InputError
 from janken.rules import Rules
-from janken.text import BOM, file_trouble, printable, quote, wide_encoding
+from janken.text import BOM, printable, quote, using_file, wide_encoding
 
 FORMAT = "janken-log"
 VERSION = 1
@@ -33,10 +33,8 @@ class Log:
         self.matches: dict[Pairing, Played] = {}
         self._bots: dict[str, str] = {}
         self._missing_line_end = ""
-        try:
+        with using_file(path):
             self._file = open(path, "a+b", buffering=0)  # noqa: SIM115
-        except OSError as error:
-            raise InputError(file_trouble(error), self._name) from None
         try:
             self._lock()
             self._read()
@@ -86,11 +84,9 @@ class Log:
     def _write(self, record: object) -> None:
         data = f"{self._missing_line_end}{json.dumps(record)}\n".encode(self._encoding)
         self._missing_line_end = ""
-        try:
+        with using_file(self._file.name):
             while data:
                 data = data[self._file.write(data) :]
-        except OSError as error:
-            raise InputError(file_trouble(error), self._name) from None
 
     def _lock(self) -> None:
         if sys.platform != "win32":

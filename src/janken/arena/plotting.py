@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from janken.arena.results import Rating, TournamentResult
 from janken.errors import InputError
 from janken.machine import require_extra
-from janken.text import file_trouble, listing, printable
+from janken.text import listing, printable, using_file
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -100,9 +100,6 @@ def _figure(width: float, height: float) -> "Figure":
 
 
 def _save(figure: "Figure", path: str | os.PathLike[str]) -> None:
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # an emoji as a player
-            figure.savefig(path, dpi=100)
-    except OSError as error:
-        raise InputError(file_trouble(error), printable(os.fspath(path))) from None
+    with using_file(path), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # an emoji as a player
+        figure.savefig(path, dpi=100)

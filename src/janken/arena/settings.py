@@ -7,7 +7,7 @@ import secrets
 from dataclasses import dataclass
 
 from janken.errors import InputError
-from janken.rules import CLASSIC, Rules
+from janken.rules import Rules
 
 RulesSource = Rules | str | os.PathLike[str]
 
@@ -42,8 +42,6 @@ class Settings:
 
 
 def load_rules(rules: RulesSource) -> Rules:
-    if rules == "classic":  # already loaded, which shows in a short match
-        return CLASSIC
     return rules if isinstance(rules, Rules) else Rules.load(rules)
 
 

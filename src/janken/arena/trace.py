@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from janken.arena.engine import Watcher
 from janken.arena.entrants import Entrant
 from janken.errors import InputError
-from janken.text import file_trouble, printable
+from janken.text import printable, using_file
 
 _WINNER = {1: "first", 0: "draw", -1: "second"}
 
@@ -19,10 +19,8 @@ def tracing(path: str | os.PathLike[str], entrants: Iterable[Entrant]) -> Iterat
     code = [p for e in entrants for p in ([e.file.path] if e.file else e.command)]
     if os.path.isfile(path) and os.path.realpath(path) in map(os.path.realpath, code):
         raise InputError("this is a player's file, which the trace would overwrite", name)
-    try:
+    with using_file(path):
         file = open(path, "w", encoding="utf-8", newline="")  # noqa: SIM115
-    except OSError as error:
-        raise InputError(file_trouble(error), name) from None
     rows = csv.writer(file, lineterminator="\n")
     throw = net = 0
 

@@ -16,15 +16,16 @@ PIECE_SIZE = 32 * 1024
 Fill = Callable[[memoryview], int]
 
 
-def blocks(fill: Fill) -> Iterator[memoryview]:
+def blocks(fill: Fill, block_size: int | None = None) -> Iterator[memoryview]:
     """Blocks of whole lines, each valid until the next is asked for.
 
     The exception is an overlong line: its start is the last block, and the rest is never read.
     """
-    buffer = bytearray(LONGEST_LINE + 1 + BLOCK_SIZE)
+    block_size = block_size or BLOCK_SIZE
+    buffer = bytearray(LONGEST_LINE + 1 + block_size)
     view = memoryview(buffer)
     kept = 0
-    while count := fill(view[kept : kept + BLOCK_SIZE]):
+    while count := fill(view[kept : kept + block_size]):
         size = kept + count
         end = buffer.rfind(b"\n", 0, size) + 1
         # A carriage return in the last place may be half of a CRLF, so it waits.
@@ -39,8 +40,7 @@ def blocks(fill: Fill) -> Iterator[memoryview]:
 
 def in_pieces(block: memoryview) -> Iterator[memoryview]:
     """A block as smaller ones."""
-    fill = _fill_from(iter([bytes(block)]), lambda buffer: 0)
-    return blocks(lambda buffer: fill(buffer[:PIECE_SIZE]))
+    return blocks(_fill_from(iter([block]), lambda buffer: 0), PIECE_SIZE)
 
 
 def stream_fill(stream: BinaryIO) -> Fill:
@@ -75,7 +75,7 @@ def stream_fill(stream: BinaryIO) -> Fill:
     return _fill_from(iter([start]), copy_into)
 
 
-def _fill_from(pieces: Iterator[bytes], then: Fill) -> Fill:
+def _fill_from(pieces: Iterator[bytes | memoryview], then: Fill) -> Fill:
     pending = memoryview(b"")
     pieces = filter(None, pieces)
 
