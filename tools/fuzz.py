@@ -49,6 +49,10 @@ def compare(library: str) -> None:
         # A bytes object has a spare byte after its end, where a stray read would go unnoticed.
         exact = (ctypes.c_char * len(block)).from_buffer_copy(block)
         assert module.count_lines(exact) == count_lines_in_python(block), f"block {blocks}"
+        most = rng.randrange(50)
+        assert module.count_lines(exact, most) == count_lines_in_python(block, most), (
+            f"block {blocks}"
+        )
         blocks += 1
     print(f"{blocks:,} blocks agree")
 

@@ -23,3 +23,10 @@ def test_blocks_that_reach_every_lane():
     for _ in range(300):
         block = random_block(rng)
         assert counting.count_lines(memoryview(block)) == counted_by_regex(block)
+
+
+@given(st.binary(min_size=1, max_size=300), st.integers(1, 40))
+def test_it_gives_up_at_one_distinct_line_too_many(data, times):
+    expected = counted_by_regex(data * times)
+    assert counting.count_lines(data * times, len(expected)) == expected
+    assert counting.count_lines(data * times, len(expected) - 1) is None

@@ -102,6 +102,16 @@ def test_memory_is_flat_when_all_lines_differ():
         assert peak(50_000) < 1.5 * peak(5_000)
 
 
+def test_memory_is_small_when_lines_differ_only_after_a_clean_start():
+    stream = io.BytesIO(b"A Y\n" * 2_000 + b"".join(b"A Y # %d\n" % n for n in range(150_000)))
+    tracemalloc.start()
+    try:
+        assert Guide.read(stream).part1 == 8 * 152_000
+        assert tracemalloc.get_traced_memory()[1] < 12_000_000  # four threads must fit in 64 MB
+    finally:
+        tracemalloc.stop()
+
+
 def test_an_error_among_lines_that_all_differ():
     text = "Title here\r\n" + "".join(f"A Y # {number}\r\n" for number in range(20_000))
     assert Guide.parse(text).part1 == 160_000

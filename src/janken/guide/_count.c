@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     Line *lines;     /* in order of first appearance, with room for a quarter of the slots */
     uint32_t *slots; /* an index into lines, plus one; zero is free */
-    size_t used;
+    size_t used, most; /* counting stops once more than `most` lines are used */
     int bits;
     Short by_width[2]; /* lines of four and five bytes */
 } Table;
@@ -241,7 +241,7 @@ static inline size_t fast_lane(Table *table, const char *at, const char *end, Ma
 
 static inline int count_all(Table *table, const char *at, const char *end, Matcher *match) {
     if (resize(table, FIRST_BITS)) return -1;
-    while (at && at < end) {
+    while (at && at < end && table->used <= table->most) {
         size_t counted = fast_lane(table, at, end, match);
         at = counted ? at + counted : general_lane(table, at, end);
     }
@@ -277,6 +277,7 @@ static int count_on_this_cpu(Table *table, const char *at, const char *end) {
 /* Python */
 
 static PyObject *as_dict(const Table *table) {
+    if (table->used > table->most) Py_RETURN_NONE;
     PyObject *counts = PyDict_New();
     for (size_t i = 0; counts && i < table->used; i++) {
         const Line *line = &table->lines[i];
@@ -289,11 +290,12 @@ static PyObject *as_dict(const Table *table) {
     return counts;
 }
 
-static PyObject *count_lines(PyObject *Py_UNUSED(module), PyObject *block) {
+static PyObject *count_lines(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Py_buffer view;
-    if (PyObject_GetBuffer(block, &view, PyBUF_SIMPLE)) return NULL;
+    Py_ssize_t most = PY_SSIZE_T_MAX;
+    if (!PyArg_ParseTuple(arguments, "y*|n", &view, &most)) return NULL;
     const char *start = view.len ? view.buf : "";
-    Table table = {0};
+    Table table = {.most = (size_t)most};
     int failed;
     Py_BEGIN_ALLOW_THREADS
     failed = count_on_this_cpu(&table, start, start + view.len);
@@ -306,9 +308,10 @@ static PyObject *count_lines(PyObject *Py_UNUSED(module), PyObject *block) {
 }
 
 static PyMethodDef methods[] = {
-    {"count_lines", count_lines, METH_O,
-     "count_lines(block, /)\n--\n\n"
-     "How often each line occurs. A line includes its end, which is LF, CRLF or CR."},
+    {"count_lines", count_lines, METH_VARARGS,
+     "count_lines(block, most=sys.maxsize, /)\n--\n\n"
+     "How often each line occurs, or None if more than `most` are distinct.\n\n"
+     "A line includes its end, which is LF, CRLF or CR."},
     {NULL, NULL, 0, NULL},
 };
 

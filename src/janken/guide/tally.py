@@ -6,15 +6,15 @@ from itertools import islice
 
 from janken.errors import GuideError
 from janken.guide import counting, titles
-from janken.guide.blocks import in_pieces
+from janken.guide.blocks import PIECE_SIZE, in_pieces
 from janken.guide.lines import TOO_LONG, BadLine, parse_line
 from janken.guide.rounds import Round
 from janken.text import BOM, decode, quote
 
 OPENING_ROUNDS = 20
 
-_SAMPLE_SIZE = 2048
-_MANY_IN_A_SAMPLE = 40
+# The counts of more distinct lines would take many times a block's memory. No piece has so many.
+_MOST_DISTINCT = PIECE_SIZE // 2
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -38,12 +38,12 @@ class Tally:
 
     def add(self, block: memoryview) -> None:
         """Take in a block of whole lines."""
-        # Where nearly all lines differ, their counts would take many times the block's memory.
-        if len(counting.count_lines(block[:_SAMPLE_SIZE])) > _MANY_IN_A_SAMPLE:
+        counts = counting.count_lines(block, _MOST_DISTINCT)
+        if counts is None:
             for piece in in_pieces(block):
-                self._add_counted(piece)
+                self.add(piece)
         else:
-            self._add_counted(block)
+            self._add_counted(block, counts)
 
     def extend(self, later: "Tally") -> None:
         """Take in the tally of the lines that follow, which must all be rounds or blank."""
@@ -60,10 +60,10 @@ class Tally:
             raise self._first_title_error(f"it is empty of rounds, so {titles.NOT_A_GUIDE}")
         raise GuideError("the guide is empty: it has no rounds", self.source)
 
-    def _add_counted(self, block: memoryview) -> None:
+    def _add_counted(self, block: memoryview, counts: dict[bytes, int]) -> None:
         found: dict[Round | None, int] = {}
         try:
-            for line, count in counting.count_lines(block).items():
+            for line, count in counts.items():
                 round_ = parse_line(line)
                 found[round_] = found.get(round_, 0) + count
         except BadLine:
