@@ -50,7 +50,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-all: $(SETUP) | $(BIN)/python
-	$(BIN)/pip install -q -e '.[dev,openspiel,dask,plot]'
+	$(BIN)/pip install -q -e '.[dev,openspiel,dask,plot,gym,web]'
 	touch $@ .venv/installed
 
 .venv/node/installed:

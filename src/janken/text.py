@@ -1,10 +1,10 @@
 """Other people's text: decoding it on the way in, and making it safe to show on the way out."""
 
-import codecs
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from janken.errors import InputError
 
@@ -34,13 +34,20 @@ def decode(data: bytes) -> str:
         return data.decode("cp1252", "replace")
 
 
-def decode_file(data: bytes) -> str:
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+
+
+def decode_file(data: bytes) -> Decoded:
     """A whole file as text, with no byte order mark and with plain line feeds."""
-    encoding = wide_encoding(data)
-    text = (
-        data.decode(encoding, "replace") if encoding else decode(data.removeprefix(codecs.BOM_UTF8))
+    from bs4.dammit import UnicodeDammit
+
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = (read.unicode_markup or "").removeprefix(BOM)
+    return Decoded(
+        text.replace("\r\n", "\n").replace("\r", "\n"), read.original_encoding or "utf-8"
     )
-    return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def is_control(character: str) -> bool:

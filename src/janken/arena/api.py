@@ -11,8 +11,8 @@ from itertools import combinations, count
 from janken.arena import plotting, ranking
 from janken.arena.engine import Pairing, Watcher, play
 from janken.arena.entrants import Spec, entrants_for, numbered, one_entrant
-from janken.arena.hosting.hosts import Hosts
 from janken.arena.prints import Prints
+from janken.arena.process.hosts import Hosts
 from janken.arena.results import MatchResult, Rating, TournamentResult
 from janken.arena.series import Path, Plan, Progress, play_series
 from janken.arena.settings import RulesSource, Settings, load_rules, seed_or_drawn

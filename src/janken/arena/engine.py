@@ -9,8 +9,8 @@ from typing import NamedTuple
 from janken.arena.class_seat import ClassSeat, borrowed_process
 from janken.arena.entrants import Entrant
 from janken.arena.failures import Failure
-from janken.arena.hosting.hosts import Hosts
-from janken.arena.hosting.seat import HostedSeat
+from janken.arena.process.hosts import Hosts
+from janken.arena.process.seat import HostedSeat
 from janken.arena.results import Forfeit
 from janken.arena.settings import Settings
 from janken.bots import Player

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from janken.arena.botfile import FILE_FORMATS, BotFile, read_bot_file
+from janken.arena.formats.botfile import FILE_FORMATS, BotFile, read_bot_file
 from janken.bots.builtin import BUILTINS
 from janken.bots.player import PlayerClass
 from janken.bots.simple import Constant

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from janken.arena.engine import printed_by, seated
 from janken.arena.entrants import Entrant
-from janken.arena.hosting.hosts import Hosts
 from janken.arena.prints import Prints
+from janken.arena.process.hosts import Hosts
 from janken.arena.settings import Settings
 from janken.bots import Player
 

@@ -15,7 +15,7 @@ from multiprocessing.connection import Connection, wait
 
 from janken.arena.engine import Pairing, Played, play
 from janken.arena.entrants import Entrant
-from janken.arena.hosting.hosts import Hosts
+from janken.arena.process.hosts import Hosts
 from janken.arena.settings import Settings
 from janken.errors import JankenError
 

@@ -41,7 +41,7 @@ def _read_text(path: str, source: str) -> str:
         raise RulesError(file_trouble(error), source) from None
     if len(data) > LARGEST_FILE:
         raise RulesError("a rule file may hold 64 MB at most", source)
-    text = decode_file(data)
+    text = decode_file(data).text
     if "\0" in text:
         raise RulesError("this is a binary file, or UTF-16 with no byte order mark", source)
     return text

@@ -1,6 +1,6 @@
 """freeCodeCamp's format: a function `player(prev_play)`, with letters."""
 
-from janken.arena.botfile import BotFile
+from janken.arena.formats.botfile import BotFile
 from janken.arena.formats.files import LETTER_OF, import_file, shape_of_letter
 
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from types import CodeType, ModuleType
 from typing import Any
 
-from janken.arena.botfile import BotFile
 from janken.arena.failures import IllegalThrow
+from janken.arena.formats.botfile import BotFile
 from janken.rules import CLASSIC
 
 LETTER_OF = {shape: shape[0].upper() for shape in CLASSIC.shapes}

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
-from janken.arena.botfile import BotFile
 from janken.arena.failures import IllegalThrow
+from janken.arena.formats.botfile import BotFile
 from janken.arena.formats.files import compiled
 from janken.rules import CLASSIC
 

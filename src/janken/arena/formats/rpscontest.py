@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any
 
-from janken.arena.botfile import BotFile
+from janken.arena.formats.botfile import BotFile
 from janken.arena.formats.files import LETTER_OF, compiled, shape_of_letter
 
 

@@ -64,7 +64,7 @@ def _read_source(path: str) -> str:
     try:
         source = decode_source(data)
     except (SyntaxError, ValueError):  # UTF-16 or Windows-1252, which Python itself refuses
-        source = decode_file(data)
+        source = decode_file(data).text
     if "\0" in source:
         cause = "this is a binary file, in no known format; to run a program, put cmd: before it"
         raise InputError(cause, printable(path))

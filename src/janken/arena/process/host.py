@@ -13,9 +13,9 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 
 from janken.arena.formats.files import compiled
-from janken.arena.hosting import guest
-from janken.arena.hosting.messages import Pipes, Start, Stop
-from janken.arena.hosting.seeding import seed_everything, take_over_entropy
+from janken.arena.process import guest
+from janken.arena.process.messages import Pipes, Start, Stop
+from janken.arena.process.seeding import seed_everything, take_over_entropy
 from janken.rules import Rules
 
 

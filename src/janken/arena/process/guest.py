@@ -17,8 +17,8 @@ from janken.arena.formats.fcc import FreeCodeCampBot
 from janken.arena.formats.files import import_file
 from janken.arena.formats.kaggle import KaggleBot
 from janken.arena.formats.rpscontest import RpsContestBot
-from janken.arena.hosting.messages import Pipes, Start
-from janken.arena.hosting.seeding import seed_everything
+from janken.arena.process.messages import Pipes, Start
+from janken.arena.process.seeding import seed_everything
 from janken.bots import Player
 from janken.rules import Rules
 

@@ -10,10 +10,10 @@ from contextlib import ExitStack, suppress
 from janken.arena import failures
 from janken.arena.entrants import Entrant
 from janken.arena.failures import Failure, IllegalThrow
-from janken.arena.hosting.cores import sharing_a_core
-from janken.arena.hosting.hosts import Host
-from janken.arena.hosting.messages import Pipes, Start
 from janken.arena.prints import MOST_PRINTED
+from janken.arena.process.cores import sharing_a_core
+from janken.arena.process.hosts import Host
+from janken.arena.process.messages import Pipes, Start
 from janken.arena.settings import Settings
 from janken.text import BOM, decode
 

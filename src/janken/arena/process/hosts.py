@@ -11,7 +11,7 @@ from typing import Self
 
 from janken.arena.entrants import Entrant
 from janken.arena.formats import kaggle
-from janken.arena.hosting.messages import Pipes, Start, Stop
+from janken.arena.process.messages import Pipes, Start, Stop
 from janken.arena.settings import Settings
 from janken.errors import JankenError
 
@@ -31,7 +31,7 @@ class Host:
         self._channel = Connection(os.dup(self._socket.fileno()))
         # The host imports from where this process does, be that an installation or a checkout.
         launch = f"import sys; sys.path[:] = {list(map(os.path.abspath, sys.path))!a}; "
-        launch += "from janken.arena.hosting.host import main; main(*sys.argv[1:])"
+        launch += "from janken.arena.process.host import main; main(*sys.argv[1:])"
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-c", launch, str(theirs.fileno()), *modules],
