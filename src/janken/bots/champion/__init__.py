@@ -10,6 +10,21 @@ the equilibrium. docs/champion.md measures what each part earns.
 Shapes are numbers here. A guess is a column with a value for each shape, higher for likelier.
 """
 
-from janken.bots.champion.player import Champion
+from typing import TYPE_CHECKING
 
-__all__ = ["Champion"]
+if TYPE_CHECKING:
+    from janken.bots.champion.player import Champion
+
+__all__ = ["REVISION", "Champion"]
+
+# Raised whenever a seed gives other throws, so that a log never mixes two champions.
+REVISION = 1
+
+
+def __getattr__(name: str) -> object:
+    """NumPy loads with the player, so that reading `REVISION` costs nothing."""
+    if name != "Champion":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from janken.bots.champion.player import Champion
+
+    return Champion
