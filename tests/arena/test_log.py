@@ -12,6 +12,7 @@ from tests.helpers import JANKEN, janken, janken_json, wait_until, write
 PLAYERS = ["bot.py", "random", "markov"]
 OPTIONS = {"throws": 30, "repeat": 2, "seed": 1, "workers": 1}
 LOG = Path("log.jsonl")
+DRAWN = '{}, "draws": ["scissors"]'
 BOT = """
     import os, random, time
     print(file=open("started", "a"))
@@ -85,7 +86,7 @@ def test_saved_by_an_editor(logged, encoding):
         ({"throws": 31}, None, "--throws 30, and this run 31"),
         ({"seed": 2}, None, "--seed 1"),
         ({"timeout": 1}, None, "--timeout 5"),
-        ({}, ("log.jsonl", "crushes", "smashes"), "other rules"),
+        ({}, ("log.jsonl", '{"scissors": "crushes"}, "draws": []', DRAWN), "other rules"),
         ({}, ("bot.py", "25", "26"), "'bot.py' has changed"),
         ({}, ("log.jsonl", '"version": 1', '"version": 2'), "newer janken"),
         ({}, ("log.jsonl", '"wins"', "wins"), "line 2: this line is damaged"),
@@ -110,9 +111,17 @@ def test_another_file_is_left_as_it_is(folder, text):
     assert LOG.read_text() == text
 
 
+def test_rules_are_their_shapes_and_stakes(logged):
+    text = LOG.read_text().replace("crushes", "smashes").replace('"r"]', '"r", "stone"]')
+    records = map(json.loads, text.splitlines())
+    LOG.write_text("".join(json.dumps(record, sort_keys=True) + "\n" for record in records))
+    assert tournament(PLAYERS, log=LOG, **OPTIONS) == logged
+    assert matches_started() == 4
+
+
 def test_a_version_1_log_opens_whole(folder):
     """The sample's results are ones that rock and paper would never get, so none is replayed."""
-    shutil.copy(Path(__file__).with_name("version-1.jsonl"), LOG)
+    shutil.copy(Path(__file__).parent / "released/version-1.jsonl", LOG)
     assert json.loads(LOG.read_text().splitlines()[0])["version"] == 1
     result = tournament(["rock", "paper"], throws=10, repeat=2, log=LOG)
     assert (result.seed, result.table["rock"]["paper"]) == (42, 4.5)

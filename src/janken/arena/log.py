@@ -12,7 +12,7 @@ from typing import Any, Self
 from janken.arena.engine import Pairing, Played
 from janken.arena.entrants import Entrant
 from janken.arena.results import Forfeit
-from janken.arena.settings import Settings
+from janken.arena.settings import Settings, same_game
 from janken.errors import InputError
 from janken.rules import Rules
 from janken.text import BOM, printable, quote, using_file, wide_encoding
@@ -73,7 +73,8 @@ class Log:
     def _differences(self, settings: Settings, bots: dict[str, str]) -> list[str]:
         if self.settings is None:
             return []
-        found = ["the log has other rules"] if self.settings.rules != settings.rules else []
+        same_rules = same_game(self.settings.rules, settings.rules)
+        found = [] if same_rules else ["the log has other rules"]
         for name in ("throws", "seed", "timeout"):
             logged, now = getattr(self.settings, name), getattr(settings, name)
             if logged != now:

@@ -45,6 +45,14 @@ def load_rules(rules: RulesSource) -> Rules:
     return rules if isinstance(rules, Rules) else Rules.load(rules)
 
 
+def same_game(one: Rules, other: Rules) -> bool:
+    """Whether two rule sets have the same shapes and stakes, whatever their order and wording."""
+    if set(one.shapes) != set(other.shapes):
+        return False
+    places = [other.shapes.index(shape) for shape in one.shapes]
+    return one.payoffs == tuple(tuple(other.payoffs[r][c] for c in places) for r in places)
+
+
 def seed_or_drawn(seed: int | None) -> int:
     return secrets.randbelow(1_000_000_000) if seed is None else seed
 

@@ -1,0 +1,86 @@
+"""What janken 0.1.0 stored still opens, and what it played is still played the same."""
+
+import json
+import shutil
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from janken.arena import match, rate, tournament
+from tests.helpers import janken
+
+RELEASED = Path(__file__).with_name("released")
+RESULTS = json.loads((RELEASED / "results.json").read_text())
+OPTIONS = {"throws": 40, "repeat": 2, "seed": 7, "workers": 1}
+
+
+@pytest.fixture
+def runs(folder, monkeypatch):
+    """The players of each log, with copies of all the files in the current folder."""
+    shutil.copytree(RELEASED, folder, dirs_exist_ok=True)
+    monkeypatch.syspath_prepend(RELEASED)
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    from classes import Dice, Stubborn
+
+    files = ["kaggle_bot.py", "fcc_bot.py", "sore_loser.py", "sore_loser.py:SoreLoser", "dice.py"]
+    return {
+        "files": [*files, "random"],
+        "rpscontest": ["rpscontest_bot.py", "markov"],
+        "classes": [Dice, Stubborn, partial(Stubborn, patience=5), "frequency"],
+        "programs": ["cmd:./echo.sh", "cmd:sh echo.sh", "cmd:sh mybot", "rotate"],
+        "champion": ["champion", "markov", "rock"],
+    }
+
+
+def assert_holds(result, released):
+    """Later releases may add keys, and may take their quantiles from an exact table."""
+    if isinstance(released, dict):
+        for key, value in released.items():
+            assert_holds(result[key], value)
+    elif isinstance(released, list):
+        for pair in zip(result, released, strict=True):
+            assert_holds(*pair)
+    else:
+        assert result == pytest.approx(released, abs=0.05)
+
+
+@pytest.mark.parametrize("run", RESULTS["tournaments"])
+def test_a_log_resumes_whole_and_is_only_appended_to(runs, run):
+    log = Path(f"{run}.jsonl")
+    before = log.read_bytes()
+    assert_holds(asdict(tournament(runs[run], log=log, **OPTIONS)), RESULTS["tournaments"][run])
+    assert log.read_bytes() == before
+    longer = tournament([*runs[run], "copy"], log=log, **OPTIONS | {"repeat": 3})
+    assert log.read_bytes().startswith(before)
+    assert tournament([*runs[run], "copy"], log=log, **OPTIONS | {"repeat": 3}) == longer
+
+
+@pytest.mark.parametrize("run", ["files", "rpscontest", "classes", "programs"])
+def test_a_seeded_tournament(runs, run):
+    assert_holds(asdict(tournament(runs[run], **OPTIONS)), RESULTS["tournaments"][run])
+
+
+def test_seeded_matches():
+    for rules, first, second, *wins in RESULTS["matches"]:
+        result = match(first, second, rules=rules, throws=300, seed=11)
+        assert list(result.wins) == wins, (rules, first, second)
+
+
+def test_a_seeded_rating(runs):
+    pytest.importorskip("pyspiel", reason="needs the extra openspiel")
+    opponents = ["random", "markov", "dice.py", "openspiel:greenberg"]
+    assert_holds(asdict(rate("markov", opponents, **OPTIONS | {"repeat": 3})), RESULTS["rating"])
+
+
+def test_a_seeded_trace(runs):
+    match("sore_loser.py", "dice.py", throws=40, seed=7, trace="now.csv")
+    assert Path("now.csv").read_text() == Path("trace.csv").read_text()
+
+
+@pytest.mark.parametrize("bot", ["random", "markov"])
+def test_a_seeded_game(bot):
+    shown = janken("play", bot, "--seed=5", input=b"r\np\np\ns\nr\nr\n" * 3).stdout
+    thrown = [line.split()[2][0] for line in shown.splitlines() if "Score:" in line]
+    assert "".join(thrown) == RESULTS["play"][bot]
