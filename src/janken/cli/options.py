@@ -2,7 +2,10 @@
 
 import argparse
 
-RULES_HELP = "a built-in rule set (`janken rules` lists them), or a TOML or JSON file"
+from janken.cli.output import notice
+from janken.rules import Rules
+
+RULES_HELP = "a built-in rule set (`janken rules` lists them), or a rule file"
 
 
 def takes_file(action: argparse.Action) -> None:
@@ -23,3 +26,11 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 def add_rules(parser: argparse.ArgumentParser) -> None:
     explanation = f"{RULES_HELP} (default: classic)"
     takes_file(parser.add_argument("--rules", default="classic", metavar="R", help=explanation))
+
+
+def load_rules(source: str) -> Rules:
+    """The rules that an argument names, after saying how they were read."""
+    rules = Rules.load(source)
+    for sentence in rules.notices:
+        notice(sentence)
+    return rules

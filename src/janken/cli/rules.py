@@ -2,7 +2,7 @@
 
 import argparse
 
-from janken.cli.options import RULES_HELP, add_json, takes_file
+from janken.cli.options import RULES_HELP, add_json, load_rules, takes_file
 from janken.cli.output import print_json, print_table
 from janken.rules import Rules
 from janken.rules.builtin import SUMMARIES
@@ -26,7 +26,7 @@ def run(options: argparse.Namespace) -> None:
         else:
             print_table(["name", "rules"], SUMMARIES.items(), "ll")
         return
-    rules = Rules.load(options.rules)
+    rules = load_rules(options.rules)
     beats = {shape: rules.shapes_for(shape, "lose") for shape in rules.shapes}
     if options.json:
         print_json(

@@ -15,12 +15,13 @@ from janken.errors import JankenError
 TOLERANCE = 1e-9
 
 
-def solve(payoffs: Sequence[Sequence[int]]) -> tuple[list[float], list[bool]]:
+def solve(payoffs: Sequence[Sequence[float]]) -> tuple[list[float], list[bool]]:
     """Each shape's share, and whether it loses against that mix.
 
-    `payoffs[opponent][you]` is 1, 0 or -1, for you.
+    `payoffs[opponent][you]` is your stake.
     """
     against = np.array(payoffs, dtype=float).T
+    against /= np.abs(against).max()
     size = len(against)
     shares = np.arange(size, dtype=np.int32)
     losses = shares + size

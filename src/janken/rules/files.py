@@ -49,7 +49,7 @@ def _read_text(path: str, source: str) -> str:
 
 def _parse_json(text: str, source: str) -> object:
     try:
-        # No number is valid in a rule file, and int() would raise on a very long one.
+        # int() would raise on a very long one.
         return json.loads(text, object_pairs_hook=Pairs, parse_int=float)
     except json.JSONDecodeError as error:
         raise _syntax_error("JSON", error.msg, text, source, error.lineno) from None

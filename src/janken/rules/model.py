@@ -1,14 +1,14 @@
-"""`Rules`: the shapes, their spellings, and who beats whom. All else is derived from those."""
+"""`Rules`: a matrix of stakes, with verbs and spellings beside it. All else is derived from it."""
 
+import math
 import os
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, Literal, Self
 
 from janken.errors import InputError
-from janken.rules.builtin import builtin_table
-from janken.rules.schema import Checked
+from janken.rules.builtin import SUMMARIES, builtin_table
+from janken.rules.schema import PLAIN_VERB, Checked
 from janken.rules.spelling import fold
 from janken.text import listing, printable, quote, suggestion
 
@@ -16,6 +16,7 @@ Outcome = Literal["win", "lose", "draw"]
 OUTCOMES: tuple[Outcome, ...] = ("win", "lose", "draw")
 
 _MOST_SHAPES_LISTED = 12
+_ROUNDING = 1e-12  # stakes of 0.1 and 0.2 balance one of 0.3
 
 
 class Rules:
@@ -24,10 +25,22 @@ class Rules:
     Every method takes a shape in any spelling, and returns shapes by their names.
     """
 
-    def __init__(self, checked: Checked) -> None:
-        self._shapes = tuple(checked.beats)
+    def __init__(self, checked: Checked, notices: Iterable[str] = ()) -> None:
+        if not isinstance(checked, Checked):
+            raise TypeError(
+                "Rules() is not called directly: use Rules.from_dict(data), "
+                "Rules.from_table(names, cells), Rules.parse_text(text) or Rules.load(name_or_file)"
+            )
+        self._shapes = tuple(checked.stakes)
+        self._position = {shape: position for position, shape in enumerate(self._shapes)}
         self._aliases = checked.aliases
-        self._beats = checked.beats
+        self._verbs = checked.verbs
+        self._notices = tuple(notices)
+        stakes = checked.stakes
+        self._payoffs = tuple(
+            tuple(stakes[you].get(opponent) or -losers.get(you, 0) for you in self._shapes)
+            for opponent, losers in stakes.items()
+        )
         self._shape_of = {
             key: shape
             for shape in self._shapes
@@ -50,12 +63,17 @@ class Rules:
         """Rules from data in the schema of a rule file."""
         return cls(Checked(data, None))
 
+    @staticmethod
+    def built_in() -> dict[str, str]:
+        """The names that `load` knows, each with a summary."""
+        return dict(SUMMARIES)
+
     def to_dict(self) -> dict[str, dict[str, Any]]:
         """The rules in the schema of a rule file."""
         return {
             shape: {
                 "aliases": list(self._aliases[shape]),
-                "beats": dict(self._beats[shape]),
+                "beats": {loser: self._win(shape, loser) for loser in self._verbs[shape]},
                 "draws": [other for other in self.shapes_for(shape, "draw") if other != shape],
             }
             for shape in self._shapes
@@ -65,6 +83,11 @@ class Rules:
     def shapes(self) -> tuple[str, ...]:
         """The shapes' names, in the order they were given."""
         return self._shapes
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """Sentences on how the source was read, for its author to confirm."""
+        return self._notices
 
     def aliases(self, shape: str) -> tuple[str, ...]:
         """A shape's other spellings."""
@@ -86,6 +109,28 @@ class Rules:
         """The outcome, for you."""
         return self._outcome(self.parse(opponent), self.parse(you))
 
+    def stake(self, opponent: str, you: str) -> float:
+        """What you gain: negative for a loss, 0 for a draw, and an `int` where it is whole."""
+        return self._stake(self.parse(opponent), self.parse(you))
+
+    def winners(self, shapes: Iterable[str]) -> tuple[int, ...]:
+        """The positions of those whose shape beats a shape shown and loses to none.
+
+        They count from 0. If there is none, the throw is a draw.
+        """
+        if isinstance(shapes, str):
+            raise InputError(f"winners takes a list of shapes, not the one text {quote(shapes)}")
+        thrown = []
+        for position, text in enumerate(shapes):
+            try:
+                thrown.append(self.parse(text))
+            except InputError as error:
+                place = f"move {position + 1} (position {position})"
+                raise InputError(f"{place}: {error.cause}") from None
+        shown = set(thrown)
+        outcomes = {you: {self._outcome(opponent, you) for opponent in shown} for you in shown}
+        return tuple(i for i, you in enumerate(thrown) if outcomes[you] == {"win", "draw"})
+
     def shapes_for(self, opponent: str, outcome: Outcome) -> tuple[str, ...]:
         """Every shape that gives you this outcome against the opponent's."""
         if outcome not in OUTCOMES:
@@ -97,24 +142,30 @@ class Rules:
         """The reason for the outcome: "paper covers rock"."""
         opponent, you = self.parse(opponent), self.parse(you)
         for winner, loser in ((you, opponent), (opponent, you)):
-            if verb := self._beats[winner].get(loser):
+            if verb := self._verbs[winner].get(loser):
                 return f"{winner} {verb} {loser}"
         return f"both throw {you}" if you == opponent else f"{you} draws with {opponent}"
 
-    @cached_property
-    def payoffs(self) -> tuple[tuple[int, ...], ...]:
-        """`payoffs[opponent][you]`, by position in `shapes`: 1 if you win, -1 if you lose, or 0."""
-        beats = self._beats
-        return tuple(
-            tuple((opponent in beats[you]) - (you in beats[opponent]) for you in self._shapes)
-            for opponent in self._shapes
-        )
-
     @property
+    def payoffs(self) -> tuple[tuple[float, ...], ...]:
+        """`payoffs[opponent][you]` is your stake, by position in `shapes`.
+
+        That is the transpose of `from_table`'s cells, where a row holds your own results.
+        """
+        return self._payoffs
+
+    @cached_property
     def balanced(self) -> bool:
-        """Whether every shape beats as many shapes as it loses to."""
-        losses = Counter(loser for losers in self._beats.values() for loser in losers)
-        return all(len(self._beats[shape]) == losses[shape] for shape in self._shapes)
+        """Whether every shape gains as much as it loses."""
+        return not any(self.strength().values())
+
+    def strength(self) -> dict[str, float]:
+        """Each shape's mean stake against all shapes, itself included."""
+        means = {}
+        for shape, losses in zip(self._shapes, self._payoffs, strict=True):
+            mean = -math.fsum(loss / len(losses) for loss in losses)
+            means[shape] = mean if abs(mean) > _ROUNDING * max(map(abs, losses)) else 0.0
+        return means
 
     def equilibrium(self) -> dict[str, float]:
         """Each shape's share in a mix that cannot be beaten. It uses all shapes that any does."""
@@ -133,18 +184,27 @@ class Rules:
 
         return solve(self.payoffs)
 
+    def _stake(self, opponent: str, you: str) -> float:
+        return self._payoffs[self._position[opponent]][self._position[you]]
+
     def _outcome(self, opponent: str, you: str) -> Outcome:
-        if opponent in self._beats[you]:
-            return "win"
-        if you in self._beats[opponent]:
-            return "lose"
-        return "draw"
+        stake = self._stake(opponent, you)
+        if stake == 0:
+            return "draw"
+        return "win" if stake > 0 else "lose"
+
+    def _win(self, winner: str, loser: str) -> object:
+        """A win as a rule file states it, in the shortest form."""
+        verb, stake = self._verbs[winner][loser], self._stake(loser, winner)
+        if stake == 1:
+            return verb
+        return stake if verb == PLAIN_VERB else {"verb": verb, "by": stake}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules):
             return NotImplemented
-        mine = (self._shapes, self._aliases, self._beats)
-        return mine == (other._shapes, other._aliases, other._beats)
+        mine = (self._shapes, self._aliases, self._verbs, self._payoffs)
+        return mine == (other._shapes, other._aliases, other._verbs, other._payoffs)
 
     def __hash__(self) -> int:
         return hash(self._shapes)

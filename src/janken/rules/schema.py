@@ -1,18 +1,22 @@
 """Checks the data of a rule file, and reports all its faults at once."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
+from numbers import Real
 
 from janken.errors import RulesError
+from janken.rules.faults import FAULTS_SHOWN, Faults
 from janken.rules.spelling import fold
-from janken.text import counted, is_control, quote, suggestion
+from janken.text import is_control, listing, quote, suggestion
 
 MOST_SHAPES = 1001
 TOO_MANY_SHAPES = f"there are more than {MOST_SHAPES:,} shapes, which is the limit"
-FAULTS_SHOWN = 20
 PLAIN_VERB = "beats"
 
-_KEYS = ("aliases", "beats", "draws")
+_SETTINGS = ("$schema", "$unlisted")
+_SHAPE_KEYS = ("aliases", "beats", "draws")
+_WIN_KEYS = ("verb", "by")
 
 
 class Pairs(tuple[tuple[str, object], ...]):
@@ -30,20 +34,32 @@ def _is_list(value: object) -> bool:
     return isinstance(value, list | tuple) and not isinstance(value, Pairs)
 
 
+def as_number(value: object) -> float | None:
+    """A number of any type as a float, or None if the value is no number."""
+    if isinstance(value, bool) or not isinstance(value, float | int | Real):
+        return None
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf
+
+
 class Checked:
-    """The aliases and the wins (winner, then loser, then verb) of data that passed every check."""
+    """Data that passed every check. `verbs` and `stakes` are by winner, and then by loser."""
 
     def __init__(self, data: object, source: str | None) -> None:
         self.aliases: dict[str, list[str]] = {}
-        self.beats: dict[str, dict[str, str]] = {}
+        self.verbs: dict[str, dict[str, str]] = {}
+        self.stakes: dict[str, dict[str, float]] = {}
         self._draws: set[tuple[str, str]] = set()
+        self._unlisted_draw = False
         self._shape_of: dict[str, str] = {}
-        self._faults: list[str] = []
+        self._faults = Faults()
 
         entries = _items(data)
         if entries is None:
             raise RulesError("the rules must be a table with a key for each shape", source)
-        if sum(key != "$schema" for key, _ in entries) > MOST_SHAPES:
+        if sum(key not in _SETTINGS for key, _ in entries) > MOST_SHAPES:
             raise RulesError(TOO_MANY_SHAPES, source)
 
         tables = dict(self._read_shapes(entries))
@@ -53,66 +69,102 @@ class Checked:
             self._read_beats(shape, table.get("beats", ()))
             self._read_draws(shape, table.get("draws", ()))
         self._check_pairs()
-        if self._faults:
-            raise RulesError(self._report(), source)
+        self._faults.raise_any(source)
 
     def _read_shapes(
         self, entries: Iterable[tuple[object, object]]
     ) -> Iterator[tuple[str, dict[object, object]]]:
         for key, value in entries:
             if isinstance(key, str) and key.startswith("$"):
-                if key != "$schema":
-                    self._faults.append(
-                        f"the key {quote(key)} is reserved: it needs a newer janken"
-                    )
+                self._read_setting(key, value)
             elif name := self._text(key, "a shape's name"):
                 if twin := self._shape_of.get(fold(name)):
                     also = "" if twin == name else f", once as {quote(name)}"
-                    self._faults.append(f"the shape {quote(twin)} is given twice{also}")
+                    self._faults.add(f"the shape {quote(twin)} is given twice{also}", twin)
                     continue
                 self._shape_of[fold(name)] = self._shape_of[name] = name
-                self.aliases[name], self.beats[name] = [], {}
+                self.aliases[name], self.verbs[name], self.stakes[name] = [], {}, {}
                 yield name, self._table(name, value)
+
+    def _read_setting(self, key: str, value: object) -> None:
+        if key not in _SETTINGS:
+            hint = suggestion(key, _SETTINGS)
+            self._faults.add(f"the key {quote(key)} is reserved: it needs a newer janken{hint}")
+        elif key == "$unlisted":
+            self._unlisted_draw = True
+            if value != "draw":
+                self._faults.add('$unlisted can only be "draw"')
 
     def _table(self, shape: str, value: object) -> dict[object, object]:
         if _is_list(value):
             return {"beats": value}
         entries = _items(value)
         if entries is None:
-            self._faults.append(f"{quote(shape)} must be a table, or a list of the shapes it beats")
+            cause = f"{quote(shape)} must be a table, or a list of the shapes it beats"
+            self._faults.add(cause, shape)
+        return self._keyed(entries or [], _SHAPE_KEYS, quote(shape), shape)
+
+    def _keyed(
+        self, entries: list[tuple[object, object]], keys: tuple[str, ...], what: str, *shapes: str
+    ) -> dict[object, object]:
+        """A table that may hold each of the keys once."""
         table: dict[object, object] = {}
-        for key, entry in entries or ():
-            if key not in _KEYS:
-                hint = suggestion(str(key), _KEYS) or "; the keys are aliases, beats and draws"
-                self._faults.append(f"{quote(shape)} has the unknown key {quote(str(key))}{hint}")
+        for key, entry in entries:
+            if key not in keys:
+                hint = suggestion(str(key), keys) or f"; the keys are {listing(keys, 'and')}"
+                self._faults.add(f"{what} has the unknown key {quote(str(key))}{hint}", *shapes)
             elif key in table:
-                self._faults.append(f"{quote(shape)} has the key '{key}' twice")
+                self._faults.add(f"{what} has the key '{key}' twice", *shapes)
             table[key] = entry
         return table
 
     def _read_aliases(self, shape: str, value: object) -> None:
         for entry in self._list(shape, "aliases", value):
-            if alias := self._text(entry, f"an alias of {quote(shape)}"):
+            if alias := self._text(entry, f"an alias of {quote(shape)}", shape):
                 owner = self._shape_of.setdefault(fold(alias), shape)
                 if owner != shape:
                     both = f"{quote(owner)} and {quote(shape)}"
-                    self._faults.append(f"the spelling {quote(alias)} is shared by {both}")
+                    cause = f"the spelling {quote(alias)} is shared by {both}"
+                    self._faults.add(cause, owner, shape)
                 self.aliases[shape].append(alias)
 
     def _read_beats(self, shape: str, value: object) -> None:
         wins = _items(value)
         if wins is None:
             wins = [(loser, PLAIN_VERB) for loser in self._list(shape, "beats", value)]
-        for spelling, verb in wins:
-            if verb != PLAIN_VERB:
-                self._text(verb, f"the verb for {quote(shape)} against {quote(str(spelling))}")
+        verbs, stakes = self.verbs[shape], self.stakes[shape]
+        for spelling, win in wins:
             loser = self._shape(shape, "beats", spelling)
+            verb, stake = self._win(win, shape, loser or str(spelling))
             if loser == shape:
-                self._faults.append(f"{quote(shape)} beats itself")
-            elif loser in self.beats[shape]:
-                self._faults.append(f"{quote(shape)} beats {quote(loser)} twice")
+                self._faults.add(f"{quote(shape)} beats itself", shape, shape)
+            elif loser in verbs:
+                self._faults.add(f"{quote(shape)} beats {quote(loser)} twice", shape, loser)
             elif loser:
-                self.beats[shape][loser] = verb if isinstance(verb, str) else PLAIN_VERB
+                verbs[loser], stakes[loser] = verb, stake
+
+    def _win(self, value: object, winner: str, loser: str) -> tuple[str, float]:
+        """The verb and the stake, from either of them or from a table of both."""
+        if isinstance(value, str) and value == PLAIN_VERB:
+            return PLAIN_VERB, 1
+        if as_number(value) is not None:
+            return PLAIN_VERB, self._stake(value, winner, loser)
+        pair = f"{quote(winner)} against {quote(loser)}"
+        entries = _items(value)
+        if entries is None:
+            entries = [("verb", value)]
+        win = self._keyed(entries, _WIN_KEYS, f"the win of {pair}", winner, loser)
+        verb = self._text(win.get("verb", PLAIN_VERB), f"the verb for {pair}", winner, loser)
+        return verb or PLAIN_VERB, self._stake(win.get("by", 1), winner, loser)
+
+    def _stake(self, value: object, winner: str, loser: str) -> float:
+        stake = as_number(value)
+        if stake is not None and 0 < stake < math.inf:
+            return int(stake) if stake.is_integer() and stake <= 2**53 else stake
+        found = type(value).__name__ if stake is None else f"{stake:g}"
+        what = f"the stake of {quote(winner)} against {quote(loser)}"
+        self._faults.add(f"{what} must be a finite number above 0, not {found}", winner, loser)
+        return 1
 
     def _read_draws(self, shape: str, value: object) -> None:
         for spelling in self._list(shape, "draws", value):
@@ -120,13 +172,14 @@ class Checked:
                 self._draws |= {(shape, other), (other, shape)}
 
     def _check_pairs(self) -> None:
-        if len(self.beats) < 2:
-            self._faults.append(f"a game needs at least 2 shapes, and this has {len(self.beats)}")
-        quoted = {shape: quote(shape) for shape in self.beats}
-        for one, other in combinations(self.beats, 2):
-            wins = (other in self.beats[one]) + (one in self.beats[other])
+        beats = self.stakes
+        if len(beats) < 2:
+            self._faults.add(f"a game needs at least 2 shapes, and this has {len(beats)}")
+        quoted = {shape: quote(shape) for shape in beats}
+        for one, other in combinations(beats, 2):
+            wins = (other in beats[one]) + (one in beats[other])
             draws = (one, other) in self._draws
-            if wins + draws == 1:
+            if wins + draws == 1 or (self._unlisted_draw and not wins):
                 continue
             if wins == 2:
                 fault = "beat each other"
@@ -134,45 +187,36 @@ class Checked:
                 fault = "are listed under both beats and draws"
             else:
                 fault = "have no result: one must list the other under beats or draws"
-            self._faults.append(f"{quoted[one]} and {quoted[other]} {fault}")
+            self._faults.add(f"{quoted[one]} and {quoted[other]} {fault}", one, other)
 
     def _list(self, shape: str, key: str, value: object) -> list[object]:
         if _is_list(value) and isinstance(value, Iterable):
             return list(value)
-        self._faults.append(f'{key} of {quote(shape)} must be a list, such as ["one", "another"]')
+        cause = f'{key} of {quote(shape)} must be a list, such as ["one", "another"]'
+        self._faults.add(cause, shape)
         return []
 
     def _shape(self, owner: str, relation: str, spelling: object) -> str | None:
         """The shape that an entry of `beats` or `draws` means."""
         if not isinstance(spelling, str):
-            return self._text(spelling, f"what {quote(owner)} {relation}")
+            return self._text(spelling, f"what {quote(owner)} {relation}", owner)
         shape = self._shape_of.get(spelling) or self._shape_of.get(fold(spelling))
         if shape is None:
             will_be_shown = len(self._faults) < FAULTS_SHOWN
-            hint = suggestion(fold(spelling), self.beats) if will_be_shown else ""
-            self._faults.append(
-                f"{quote(owner)} {relation} the unknown shape {quote(spelling)}{hint}"
-            )
+            hint = suggestion(fold(spelling), self.stakes) if will_be_shown else ""
+            cause = f"{quote(owner)} {relation} the unknown shape {quote(spelling)}{hint}"
+            self._faults.add(cause, owner)
         return shape
 
-    def _text(self, value: object, what: str) -> str | None:
+    def _text(self, value: object, what: str, *shapes: str) -> str | None:
         """A name, alias or verb. Faulty text is still returned, so that its fault stays single."""
         if not isinstance(value, str):
-            self._faults.append(f"{what} must be text in quotes, not {type(value).__name__}")
+            self._faults.add(f"{what} must be text in quotes, not {type(value).__name__}", *shapes)
             return None
         if not value.isprintable() and any(map(is_control, value)):
-            self._faults.append(
-                f"{what}, {quote(value)}, holds a line break or another control character"
-            )
+            cause = f"{what}, {quote(value)}, holds a line break or another control character"
+            self._faults.add(cause, *shapes)
         elif not fold(value):
-            self._faults.append(f"{what} is empty")
+            self._faults.add(f"{what} is empty", *shapes)
             return None
         return value
-
-    def _report(self) -> str:
-        if len(self._faults) == 1:
-            return self._faults[0]
-        lines = [f"{counted(len(self._faults), 'fault')}:", *self._faults[:FAULTS_SHOWN]]
-        if len(self._faults) > FAULTS_SHOWN:
-            lines.append(f"and {len(self._faults) - FAULTS_SHOWN:,} more")
-        return "\n  ".join(lines)
