@@ -22,19 +22,20 @@ Rock: TypeAlias = Literal[
     "👊🏼\ufe0f", "👊🏽", "👊\ufe0f🏽", "👊🏽\ufe0f", "👊🏾", "👊\ufe0f🏾", "👊🏾\ufe0f", "👊🏿",
     "👊\ufe0f🏿", "👊🏿\ufe0f", "✊", "✊\ufe0f", "✊🏻", "✊\ufe0f🏻", "✊🏻\ufe0f", "✊🏼", "✊\ufe0f🏼",
     "✊🏼\ufe0f", "✊🏽", "✊\ufe0f🏽", "✊🏽\ufe0f", "✊🏾", "✊\ufe0f🏾", "✊🏾\ufe0f", "✊🏿",
-    "✊\ufe0f🏿", "✊🏿\ufe0f", "r",
+    "✊\ufe0f🏿", "✊🏿\ufe0f", "🪨", "🪨\ufe0f", "r",
 ]
 Paper: TypeAlias = Literal[
     Shape.PAPER, "paper", "🖐", "🖐\ufe0f", "🖐🏻", "🖐\ufe0f🏻", "🖐🏻\ufe0f", "🖐🏼", "🖐\ufe0f🏼",
     "🖐🏼\ufe0f", "🖐🏽", "🖐\ufe0f🏽", "🖐🏽\ufe0f", "🖐🏾", "🖐\ufe0f🏾", "🖐🏾\ufe0f", "🖐🏿",
     "🖐\ufe0f🏿", "🖐🏿\ufe0f", "✋", "✋\ufe0f", "✋🏻", "✋\ufe0f🏻", "✋🏻\ufe0f", "✋🏼", "✋\ufe0f🏼",
     "✋🏼\ufe0f", "✋🏽", "✋\ufe0f🏽", "✋🏽\ufe0f", "✋🏾", "✋\ufe0f🏾", "✋🏾\ufe0f", "✋🏿",
-    "✋\ufe0f🏿", "✋🏿\ufe0f", "p",
+    "✋\ufe0f🏿", "✋🏿\ufe0f", "📄", "📄\ufe0f", "📃", "📃\ufe0f", "📰", "📰\ufe0f", "📜", "📜\ufe0f",
+    "p",
 ]
 Scissors: TypeAlias = Literal[
     Shape.SCISSORS, "scissors", "✌", "✌\ufe0f", "✌🏻", "✌\ufe0f🏻", "✌🏻\ufe0f", "✌🏼",
     "✌\ufe0f🏼", "✌🏼\ufe0f", "✌🏽", "✌\ufe0f🏽", "✌🏽\ufe0f", "✌🏾", "✌\ufe0f🏾", "✌🏾\ufe0f",
-    "✌🏿", "✌\ufe0f🏿", "✌🏿\ufe0f", "s", "scissor",
+    "✌🏿", "✌\ufe0f🏿", "✌🏿\ufe0f", "✂\ufe0f", "✂", "s", "scissor",
 ]
 Move: TypeAlias = Literal[Rock, Paper, Scissors] | Shape
 

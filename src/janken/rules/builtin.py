@@ -9,9 +9,9 @@ from janken.text import quote
 Table = dict[str, dict[str, Any]]
 
 _CLASSIC: Table = {
-    "rock": {"aliases": ["👊", "✊", "r"], "beats": {"scissors": "crushes"}},
-    "paper": {"aliases": ["🖐", "✋", "p"], "beats": {"rock": "covers"}},
-    "scissors": {"aliases": ["✌", "s", "scissor"], "beats": {"paper": "cuts"}},
+    "rock": {"aliases": ["👊", "✊", "🪨", "r"], "beats": {"scissors": "crushes"}},
+    "paper": {"aliases": ["🖐", "✋", "📄", "📃", "📰", "📜", "p"], "beats": {"rock": "covers"}},
+    "scissors": {"aliases": ["✌", "✂\ufe0f", "s", "scissor"], "beats": {"paper": "cuts"}},
 }
 
 

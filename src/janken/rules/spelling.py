@@ -1,19 +1,50 @@
 """When two spellings count as the same."""
 
 import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
 
+TEXT_STYLE = "\ufe0e"
 EMOJI_STYLE = "\ufe0f"
 SKIN_TONES = "🏻🏼🏽🏾🏿"
 
-_WITHOUT_STYLE = dict.fromkeys(map(ord, SKIN_TONES + EMOJI_STYLE))
+_WITHOUT_EMOJI_STYLE = dict.fromkeys(map(ord, SKIN_TONES + EMOJI_STYLE))
 
 
 def unstyled(text: str) -> str:
-    """The text without skin tones and U+FE0F."""
-    return text.translate(_WITHOUT_STYLE)
+    """The text without skin tones, U+FE0E and U+FE0F."""
+    return text.translate(_WITHOUT_EMOJI_STYLE).replace(TEXT_STYLE, "")
 
 
 def fold(text: str) -> str:
-    """What is left of a spelling without case, outer space, normal form and emoji style."""
-    caseless = unicodedata.normalize("NFKC", unstyled(text)).casefold()
+    """What is left of a spelling without case, outer space, normal form and style."""
+    return strict_fold(text.replace(TEXT_STYLE, ""))
+
+
+def strict_fold(text: str) -> str:
+    """`fold`, but with U+FE0E kept. No two shapes of a game share this."""
+    caseless = unicodedata.normalize("NFKC", text.translate(_WITHOUT_EMOJI_STYLE)).casefold()
     return unicodedata.normalize("NFKC", caseless).strip()
+
+
+class Spellings:
+    """Finds the shape that a text spells, given each shape's aliases.
+
+    U+FE0E makes no difference, except in a game that tells two shapes apart by it alone. Stored
+    rule files may do that, and must go on opening.
+    """
+
+    def __init__(self, aliases: Mapping[str, Iterable[str]]) -> None:
+        written = {text: shape for shape in aliases for text in (shape, *aliases[shape])}
+        folded = {fold(text): shape for text, shape in written.items()}
+        self.keeps_text_style = "" in folded or any(
+            folded[fold(text)] != shape for text, shape in written.items()
+        )
+        self._fold = strict_fold if self.keeps_text_style else fold
+        self._shape_of = {self._fold(text): shape for text, shape in written.items()} | written
+
+    def find(self, text: str) -> str | None:
+        """The shape's name, or None if the text spells no shape."""
+        return self._shape_of.get(text) or self._shape_of.get(self._fold(text))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._shape_of)
