@@ -22,7 +22,7 @@ from benchmarks.common import (
     print_table,
 )
 from janken import Guide
-from janken.guide import counting, reader
+from janken.guide.reading import counting, sources
 
 SIZE = 200_000_000
 NAMES = ("rock", "paper", "scissors")
@@ -61,7 +61,7 @@ def plain_read(path: Path) -> None:
 
 
 def on_one_thread(path: Path) -> int:
-    with patch.object(reader, "THREADS_FROM", float("inf")):
+    with patch.object(sources, "THREADS_FROM", float("inf")):
         return Guide.read(path).part1
 
 

@@ -1,7 +1,7 @@
 """Rock, paper, scissors: a referee that the type checker runs, and a scorer for guides."""
 
-from janken.errors import GuideError, JankenError, RulesError
-from janken.guide import Guide
+from janken.errors import GuideError, InputError, JankenError, RulesError
+from janken.guide import Guide, Round
 from janken.referee import (
     Move,
     Paper,
@@ -20,11 +20,13 @@ __version__ = "0.1.0"
 __all__ = [
     "Guide",
     "GuideError",
+    "InputError",
     "JankenError",
     "Move",
     "Outcome",
     "Paper",
     "Rock",
+    "Round",
     "Rules",
     "RulesError",
     "Scissors",

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from janken import Guide, JankenError
-from janken.guide import blocks, reader
+from janken.guide.reading import blocks, sources
 from tests.helpers import janken
 
 LOG_IN = "Puzzle inputs differ by user.  Please log in to get your puzzle input.\n"
@@ -81,7 +81,7 @@ def test_one_bad_byte_anywhere(tmp_path_factory, line, row, column):
     data[row * len(line) + column] = ord("?")
     path = tmp_path_factory.getbasetemp() / "one-bad-byte.txt"
     path.write_bytes(data)
-    with patch.object(blocks, "BLOCK_SIZE", 16_381), patch.object(reader, "THREADS_FROM", 0):
+    with patch.object(blocks, "BLOCK_SIZE", 16_381), patch.object(sources, "THREADS_FROM", 0):
         for source in (path, io.BytesIO(data)):
             with pytest.raises(JankenError) as caught:
                 Guide.read(source)

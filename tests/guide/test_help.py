@@ -1,10 +1,6 @@
-import io
-
 import pytest
 
-from janken.guide.explain import rows, sentences
-from janken.guide.mistakes import WRONG_SCORINGS, find_mistakes
-from janken.guide.reader import read_tally
+from janken import Guide
 from tests.helpers import PART_1, PART_2, ROUNDS
 
 NINE_ROUNDS = {
@@ -23,8 +19,8 @@ RIGHT = {1: PART_1, 2: PART_2}
 TIMES = dict(zip(ROUNDS, [11, 23, 37, 53, 71, 97, 113, 149, 173], strict=True))
 
 
-def tally_of(lines):
-    return read_tally(io.BytesIO("\n".join(lines).encode()))
+def guide_of(lines):
+    return Guide.parse("\n".join(lines))
 
 
 def total(points):
@@ -32,46 +28,43 @@ def total(points):
 
 
 @pytest.fixture
-def tally():
-    return tally_of([line for line in ROUNDS for _ in range(TIMES[line])] + ["", "# end"])
+def guide():
+    return guide_of([line for line in ROUNDS for _ in range(TIMES[line])] + ["", "# end"])
 
 
 @pytest.mark.parametrize(("name", "part"), NINE_ROUNDS)
-def test_a_usual_mistake(tally, name, part):
-    (scoring,) = (scoring for id_, _, scoring in WRONG_SCORINGS[part] if id_ == name)
-    assert list(map(scoring, tally_of(ROUNDS).opening)) == NINE_ROUNDS[name, part]
-
+def test_a_usual_mistake(guide, name, part):
     wrong = dict(zip(ROUNDS, NINE_ROUNDS[name, part], strict=True))
-    found = find_mistakes(tally, total(wrong), (1, 2))[0]
+    found = guide.diagnose(total(wrong)).mistakes[0]
     assert (found.id, found.part) == (name, part)
     assert RIGHT[part][found.line] == found.expected != found.yours == wrong[found.line]
 
 
 @pytest.mark.parametrize("part", [1, 2])
-def test_the_last_line_dropped(tally, part):
-    found = find_mistakes(tally, total(RIGHT[part]) - RIGHT[part]["C Z"], (part,))[0]
+def test_the_last_line_dropped(guide, part):
+    found = guide.diagnose(total(RIGHT[part]) - RIGHT[part]["C Z"], part).mistakes[0]
     assert (found.id, found.line) == ("last-line-dropped", "C Z")
 
 
-def test_one_round_wrong_comes_last(tally):
-    found = find_mistakes(tally, total(PART_1 | {"B Y": 7}), (1,))
+def test_one_round_wrong_comes_last(guide):
+    found = guide.diagnose(total(PART_1 | {"B Y": 7}), 1).mistakes
     assert [(m.id, m.line, m.yours) for m in found] == [("one-round-wrong", "B Y", 7)]
-    found = find_mistakes(tally, total(PART_2 | {"A X": 0}), (2,))
+    found = guide.diagnose(total(PART_2 | {"A X": 0}), 2).mistakes
     assert [m.id for m in found] == ["negative-remainder", "one-round-wrong"]
 
 
-def test_nothing_fits(tally):
-    assert find_mistakes(tally, total(PART_1), (1, 2)) == find_mistakes(tally, 1, (1, 2)) == []
+def test_nothing_fits(guide):
+    assert guide.diagnose(total(PART_1)).mistakes == guide.diagnose(1).mistakes == []
 
 
 @pytest.mark.parametrize("part", [1, 2])
-def test_the_explanation_adds_up(tally, part):
-    explained = [(row.round, row.times, row.points) for row in rows(tally, part)]
+def test_the_explanation_adds_up(guide, part):
+    explained = [(row.round, row.times, row.points) for row in guide.explain(part).rows]
     assert explained == [(line, TIMES[line], RIGHT[part][line]) for line in ROUNDS]
 
 
 def test_sentences_up_to_twenty_rounds():
-    told = sentences(tally_of(["A Y"] * 19 + ["B X"]), 1)
+    told = guide_of(["A Y"] * 19 + ["B X"]).explain(1).sentences
     assert len(told) == 20
     assert told[-1].endswith("you throw rock; paper covers rock, so you lose: 1 + 0 = 1.")
-    assert sentences(tally_of(["A Y"] * 21), 1) == []
+    assert guide_of(["A Y"] * 21).explain(1).sentences == []

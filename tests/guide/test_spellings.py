@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from janken import Guide
-from janken.guide import blocks, reader, stretches
+from janken.guide.reading import blocks, sources, stretches
 from tests.helpers import PART_1, PART_2, ROUNDS
 
 # Each kind of round a different number of times, so that no two mistakes cancel out.
@@ -102,7 +102,7 @@ def test_any_mix_of_spellings_wherever_the_blocks_end(
     path.write_bytes(text.encode(encoding))
     with (
         patch.object(blocks, "BLOCK_SIZE", block_size),
-        patch.object(reader, "THREADS_FROM", 0),
+        patch.object(sources, "THREADS_FROM", 0),
         patch.object(stretches, "usable_cores", lambda: threads),
     ):
         guide = Guide.read(path)

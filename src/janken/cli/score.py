@@ -5,11 +5,11 @@ import os
 import sys
 
 from janken.cli.options import add_json, takes_file
-from janken.cli.output import notice, print_json
+from janken.cli.output import notice, print_json, print_table
 from janken.cli.progress import progress_bar
-from janken.guide.reader import read_tally
-from janken.guide.rounds import PARTS, total
-from janken.guide.tally import Tally
+from janken.errors import InputError
+from janken.guide import Guide
+from janken.guide.rounds import PARTS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,38 +18,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--part", type=int, choices=PARTS, help="print this part's number alone")
     parser.add_argument("--explain", action="store_true", help="show how the totals arise")
     parser.add_argument(
-        "--got", type=int, metavar="N", help="check your program's number, and look for its mistake"
+        "--got", metavar="N", help="check your program's number, and look for its mistake"
     )
     add_json(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    tally = _read(options)
-    for message in tally.notices:
+    guide = _read(options)
+    for message in guide.notices:
         notice(message)
     parts = (options.part,) if options.part else PARTS
-    totals = {part: total(tally.counts, part) for part in PARTS}
-    result: dict[str, object] = {"rounds": tally.counts.total()}
-    result |= {f"part{part}": score for part, score in totals.items()}
+    try:
+        diagnosis = None if options.got is None else guide.diagnose(options.got, options.part)
+    except InputError as error:
+        options.parser.error(f"argument --got: {error}")
 
-    if options.explain or options.got is not None:
-        from janken.cli import score_help
     if options.json:
+        result: dict[str, object] = {"rounds": guide.rounds}
+        result |= {f"part{part}": guide.total(part) for part in PARTS}
         if options.explain:
-            result |= score_help.explanation_json(tally, parts)
-        if options.got is not None:
-            result |= score_help.diagnosis_json(tally, options.got, parts)
-        print_json(result | {"notices": tally.notices} if tally.notices else result)
+            rows = ((part, row) for part in parts for row in guide.explain(part).rows)
+            result["explain"] = [{"part": part, **row._asdict()} for part, row in rows]
+        if diagnosis:
+            result["got"] = diagnosis.got
+            result["verdicts"] = {f"part{p}": said for p, said in diagnosis.verdicts.items()}
+            result["mistakes"] = [mistake._asdict() for mistake in diagnosis.mistakes]
+        print_json(result | {"notices": guide.notices} if guide.notices else result)
         return
     if options.explain:
-        score_help.print_explanation(tally, parts)
+        for part in parts:
+            _print_explanation(guide, part)
     for part in parts:
-        print(totals[part] if options.part else f"part {part}: {totals[part]}")
-    if options.got is not None:
-        score_help.print_diagnosis(tally, options.got, parts)
+        print(guide.total(part) if options.part else f"part {part}: {guide.total(part)}")
+    if diagnosis:
+        print("", *diagnosis.sentences, sep="\n")
 
 
-def _read(options: argparse.Namespace) -> Tally:
+def _read(options: argparse.Namespace) -> Guide:
     from_input = options.file in (None, "-")
     if from_input and (sys.stdin is None or (options.file is None and sys.stdin.isatty())):
         options.parser.error("name a guide, or pipe one in")
@@ -57,4 +62,23 @@ def _read(options: argparse.Namespace) -> Tally:
     size = None if from_input or not os.path.isfile(options.file) else os.path.getsize(options.file)
     with progress_bar("reading", in_bytes=True) as bar:
         name = "<stdin>" if from_input else None
-        return read_tally(source, name, lambda done: bar.update(done, size))
+        return Guide.read(source, name=name, progress=lambda done: bar.update(done, size))
+
+
+def _print_explanation(guide: Guide, part: int) -> None:
+    explanation = guide.explain(part)
+    print(f"{explanation.reading}\n")
+    if explanation.sentences:
+        print(*explanation.sentences, "", sep="\n")
+    header = ["round", "times", "opponent", "you", "outcome", "shape + outcome", "total"]
+    table = [
+        [
+            *(row.round, str(row.times), row.opponent, row.you, row.outcome),
+            f"{row.shape_points} + {row.outcome_points} = {row.points}",
+            str(row.total),
+        ]
+        for row in explanation.rows
+    ]
+    table.append(["all", str(guide.rounds), *[""] * 4, str(explanation.total)])
+    print_table(header, table, "lrlllrr")
+    print()

@@ -1,9 +1,12 @@
 """Strategy guides: bytes, then counts of equal lines, then rounds, then scores.
 
 To learn how the puzzle is scored, read `rounds`. The rest of the package is about reading
-real files quickly, and about saying what is wrong with them.
+real files quickly, and about saying what is wrong with them:
+
+    reading -> tally (with lines and titles) -> model -> explain, diagnosis (with mistakes)
 """
 
 from janken.guide.model import Guide
+from janken.guide.rounds import Round
 
-__all__ = ["Guide"]
+__all__ = ["Guide", "Round"]

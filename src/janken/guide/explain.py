@@ -2,10 +2,15 @@
 
 from typing import NamedTuple
 
-from janken.guide.rounds import Round
+from janken.guide.rounds import Round, total
 from janken.guide.tally import Tally
-from janken.referee import OUTCOME_POINTS, Shape, who_wins
+from janken.referee import OUTCOME_POINTS, Shape
 from janken.rules import CLASSIC, Outcome
+
+_READINGS = {
+    1: "Part 1 reads X, Y and Z as your shape.",
+    2: "Part 2 reads X, Y and Z as the outcome to reach.",
+}
 
 
 class Row(NamedTuple):
@@ -22,12 +27,23 @@ class Row(NamedTuple):
     total: int
 
 
-def rows(tally: Tally, part: int) -> list[Row]:
-    """A row for each kind of round in the guide."""
-    return [_row(round_, tally.counts[round_], part) for round_ in sorted(tally.counts, key=str)]
+class Explanation(NamedTuple):
+    """How a part reads the guide, a sentence for each round of a short one, a row for each kind."""
+
+    part: int
+    reading: str
+    sentences: list[str]
+    rows: list[Row]
+    total: int
 
 
-def sentences(tally: Tally, part: int) -> list[str]:
+def explain(tally: Tally, part: int) -> Explanation:
+    counts = tally.counts
+    rows = [_row(round_, counts[round_], part) for round_ in sorted(counts, key=str)]
+    return Explanation(part, _READINGS[part], _sentences(tally, part), rows, total(counts, part))
+
+
+def _sentences(tally: Tally, part: int) -> list[str]:
     """Each round in a sentence, if the guide is short enough for all its rounds to be kept."""
     if tally.counts.total() > len(tally.opening):
         return []
@@ -41,6 +57,6 @@ def sentences(tally: Tally, part: int) -> list[str]:
 
 def _row(round_: Round, times: int, part: int) -> Row:
     opponent, you, points = round_.opponent, round_.you(part), round_.points(part)
-    outcome = who_wins(opponent, you)
+    outcome = round_.outcome(part)
     sums = (you.points, OUTCOME_POINTS[outcome], points, points * times)
     return Row(str(round_), times, opponent, you, outcome, *sums)

@@ -3,14 +3,15 @@
 import re
 from functools import lru_cache
 
+from janken.guide.reading import LONGEST_LINE
 from janken.guide.rounds import OUTCOME_OF_LETTER, Round
 from janken.referee import Shape
 from janken.rules import CLASSIC, OUTCOMES
 from janken.rules.spelling import fold, unstyled
-from janken.text import decode, quote, suggestion
+from janken.text import BOM, quote, suggestion
 
-LONGEST_LINE = 4096
-TOO_LONG = f"the line is longer than the limit of {LONGEST_LINE:,} bytes"
+# A line is UTF-8. These are the stray bytes that Windows-1252 leaves, such as its no-break space.
+_STRAY_BYTES = dict(enumerate(bytes(range(128, 256)).decode("cp1252", "replace"), start=0xDC80))
 
 # Between fields: spaces of any width, byte order marks, commas, semicolons and quotes.
 _FIELD = re.compile("[^ \t\xa0\u2000-\u200b\u202f\u205f\u3000\ufeff,;\"'\u2018\u2019\u201c\u201d]+")
@@ -36,19 +37,36 @@ class BadLine(Exception):
     """A line that is neither a round nor blank. The argument says why."""
 
 
+class TooLong(BadLine):
+    """A line past the limit."""
+
+
+class Damaged(BadLine):
+    """A line that is no text."""
+
+
 def parse_line(line: bytes) -> Round | None:
     """The round on a line, or None if the line holds none."""
     line = line.rstrip(b"\r\n")
     if len(line) > LONGEST_LINE:
-        raise BadLine(TOO_LONG)
+        raise TooLong(f"the line is longer than the limit of {LONGEST_LINE:,} bytes")
     if 0 in line:
-        raise BadLine("the line holds a NUL byte, so the file is binary or damaged")
+        raise Damaged("the line holds a NUL byte, so the file is binary or damaged")
     return _parse_round(line.partition(b"#")[0])
 
 
 def fields(line: bytes) -> list[str]:
     """The words on a line, up to its comment."""
-    return _FIELD.findall(decode(line.partition(b"#")[0].rstrip(b"\r\n")))
+    return _FIELD.findall(_text(line.partition(b"#")[0]))
+
+
+def shown(line: bytes) -> str:
+    """A line as a message quotes it."""
+    return quote(_text(line).lstrip(BOM))
+
+
+def _text(line: bytes) -> str:
+    return line.rstrip(b"\r\n").decode(errors="surrogateescape").translate(_STRAY_BYTES)
 
 
 @lru_cache(maxsize=512)

@@ -1,135 +1,229 @@
-"""The usual wrong answers. Each is the right scoring with one small change."""
+"""The usual mistakes. Each is the right scoring with one small change.
+
+A wrong scoring gives some kinds of round the wrong points. A wrong sum adds them up wrongly.
+"""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from janken.guide.rounds import Round, total
+from janken.guide.rounds import OUTCOME_OF_LETTER, Round
 from janken.guide.tally import Tally
 from janken.referee import OUTCOME_POINTS, Shape, score_round, shape_for, who_wins
 from janken.rules import Outcome
 
-BY_CHANCE = "one-round-wrong"
+LOSE, DRAW, WIN = OUTCOME_POINTS["lose"], OUTCOME_POINTS["draw"], OUTCOME_POINTS["win"]
+
+Points = Callable[[Round], int]
+Table = Mapping[Round, int]
 
 
-class Mistake(NamedTuple):
-    """A mistake that gives the number, and a line on which it shows."""
-
+class WrongScoring(NamedTuple):
     id: str
-    part: int
     description: str
-    line: str
-    expected: int
-    yours: int
+    points: Points
 
 
-def _outcome_inverted(round_: Round) -> int:
-    you = round_.you(1)
-    return you.points + OUTCOME_POINTS[who_wins(you, round_.opponent)]
+class WrongSum(NamedTuple):
+    id: str
+    description: str
+    total: Callable[[Tally, Table], int]
+
+
+def _worth(
+    part: int, shapes: tuple[int, ...] = (1, 2, 3), outcomes: tuple[int, ...] = (LOSE, DRAW, WIN)
+) -> Points:
+    """Other points for rock, paper and scissors, or for a loss, a draw and a win."""
+    for_shape = dict(zip(Shape, shapes, strict=True))
+    for_outcome = dict(zip(OUTCOME_POINTS, outcomes, strict=True))
+    return lambda round_: for_shape[round_.you(part)] + for_outcome[round_.outcome(part)]
+
+
+def _judged(outcome: Callable[[int], Outcome]) -> Points:
+    """Part 1, with the outcome taken from your shape's number less the opponent's."""
+
+    def points(round_: Round) -> int:
+        you = round_.you(1).points
+        return you + OUTCOME_POINTS[outcome(you - round_.opponent.points)]
+
+    return points
+
+
+def _stepped(shape_points: Callable[[int], int]) -> Points:
+    """Part 2, where a step down from the opponent's number loses and a step up wins."""
+
+    def points(round_: Round) -> int:
+        outcome_points = OUTCOME_POINTS[round_.outcome(2)]
+        return shape_points(round_.opponent.points + outcome_points // DRAW - 1) + outcome_points
+
+    return points
+
+
+def _always(part: int, letter: str) -> Points:
+    return lambda round_: Round(round_.opponent, letter).points(part)
+
+
+def _opponents_shape(part: int) -> Points:
+    return lambda round_: round_.opponent.points + OUTCOME_POINTS[round_.outcome(part)]
 
 
 def _columns_swapped(round_: Round) -> int:
     return score_round(round_.you(1), round_.opponent)
 
 
-def _opponents_shape(round_: Round) -> int:
-    return round_.opponent.points + OUTCOME_POINTS[_outcome(round_, 1)]
-
-
-def _win_draw_swapped(round_: Round) -> int:
-    points = OUTCOME_POINTS | {"win": OUTCOME_POINTS["draw"], "draw": OUTCOME_POINTS["win"]}
-    return round_.you(1).points + points[_outcome(round_, 1)]
-
-
-def _negative_remainder_1(round_: Round) -> int:
-    you = round_.you(1)
-    lose_draw_win = _signed_remainder(you.points - round_.opponent.points + 1)
-    return you.points + lose_draw_win * OUTCOME_POINTS["draw"]
-
-
-def _higher_wins(round_: Round) -> int:
-    you = round_.you(1)
-    if you == round_.opponent:
-        return round_.points(1)
-    return you.points + OUTCOME_POINTS["win" if you.points > round_.opponent.points else "lose"]
-
-
-def _outcome_left_out(round_: Round) -> int:
-    return round_.you(2).points
+def _negative_remainder(round_: Round) -> int:
+    you = round_.you(1).points
+    return you + DRAW * _signed_remainder(you - round_.opponent.points + 1)
 
 
 def _part_1_shape(round_: Round) -> int:
-    return round_.you(1).points + OUTCOME_POINTS[_outcome(round_, 2)]
+    return round_.you(1).points + OUTCOME_POINTS[round_.outcome(2)]
 
 
 def _win_lose_reversed(round_: Round) -> int:
     opposite = who_wins(round_.you(2), round_.opponent)
-    return shape_for(round_.opponent, opposite).points + OUTCOME_POINTS[_outcome(round_, 2)]
-
-
-def _negative_remainder_2(round_: Round) -> int:
-    outcome_points = OUTCOME_POINTS[_outcome(round_, 2)]
-    step = outcome_points // OUTCOME_POINTS["draw"] - 1  # -1 to lose, 0 to draw, 1 to win
-    return _signed_remainder(round_.opponent.points - 1 + step) + 1 + outcome_points
-
-
-def _outcome(round_: Round, part: int) -> Outcome:
-    return who_wins(round_.opponent, round_.you(part))
+    return shape_for(round_.opponent, opposite).points + OUTCOME_POINTS[round_.outcome(2)]
 
 
 def _signed_remainder(number: int) -> int:
     return int(math.fmod(number, len(Shape)))
 
 
-_SIGNED = "% keeps the sign of a negative number, as in C, Java and JavaScript"
+def _lose_or(outcomes: dict[int, Outcome]) -> Callable[[int], Outcome]:
+    return lambda lead: outcomes.get(lead, "lose")
 
-# For each part: the id, what goes wrong, and what a round is then worth.
-WRONG_SCORINGS: dict[int, list[tuple[str, str, Callable[[Round], int]]]] = {
+
+_SIGNED = "% keeps the sign of a negative number, as in C, Java and JavaScript"
+_NO_DRAWS = "a draw is never found, as when 'A' is compared with 'X', and counts as a "
+_ALWAYS = "as when a condition is always true, such as x == 'A' or 'B'"
+_FALLS = "as when the cases of a switch have no break"
+_NO_WRAP = "the shapes don't wrap around from scissors to rock"
+
+
+def _in_either_part(part: int) -> list[tuple[str, str, Points]]:
+    def shapes(*points: int) -> Points:
+        return _worth(part, shapes=points)
+
+    def outcomes(*points: int) -> Points:
+        return _worth(part, outcomes=points)
+
+    return [
+        ("outcome-inverted", "the opponent's outcome is scored, not yours", outcomes(WIN, DRAW, 0)),
+        ("opponents-shape", "the opponent's shape is scored, not yours", _opponents_shape(part)),
+        ("win-draw-swapped", "a win and a draw get each other's points", outcomes(0, WIN, DRAW)),
+        ("outcome-left-out", "only the shape is scored, not the outcome", outcomes(0, 0, 0)),
+        ("shape-left-out", "only the outcome is scored, not the shape", shapes(0, 0, 0)),
+        ("draws-never-found", f"{_NO_DRAWS}loss", outcomes(LOSE, LOSE, WIN)),
+        ("draws-never-found", f"{_NO_DRAWS}win", outcomes(LOSE, WIN, WIN)),
+        ("shapes-from-zero", "the shapes are worth 0, 1 and 2, not 1, 2 and 3", shapes(0, 1, 2)),
+        ("scissors-worth-zero", "scissors is worth 0, as 3 % 3 is, and not 3", shapes(1, 2, 0)),
+        ("always-true", f"every round is a win, {_ALWAYS}", outcomes(WIN, WIN, WIN)),
+        ("always-true", f"every round is a draw, {_ALWAYS}", outcomes(DRAW, DRAW, DRAW)),
+        ("always-true", f"every loss counts as a win, {_ALWAYS}", outcomes(WIN, DRAW, WIN)),
+        ("always-true", f"every win counts as a loss, {_ALWAYS}", outcomes(LOSE, DRAW, LOSE)),
+        *(
+            ("always-true", f"every round is read as {letter}, {_ALWAYS}", _always(part, letter))
+            for letter in OUTCOME_OF_LETTER
+        ),
+        ("fall-through", f"a shape also gets the later shapes' points, {_FALLS}", shapes(6, 5, 3)),
+        ("fall-through", f"every shape is worth 3, {_FALLS}", shapes(3, 3, 3)),
+        ("fall-through", f"a loss and a draw are worth 9, {_FALLS}", outcomes(9, 9, WIN)),
+        ("fall-through", f"a win also gets a draw's points, {_FALLS}", outcomes(LOSE, DRAW, 9)),
+    ]
+
+
+_IN_ONE_PART: dict[int, list[tuple[str, str, Points]]] = {
     1: [
-        ("outcome-inverted", "the opponent's outcome is scored, not yours", _outcome_inverted),
         ("columns-swapped", "the first column is taken for yours", _columns_swapped),
-        ("opponents-shape", "the opponent's shape is scored, not yours", _opponents_shape),
-        ("win-draw-swapped", "a win and a draw get each other's points", _win_draw_swapped),
-        ("negative-remainder", _SIGNED, _negative_remainder_1),
-        ("higher-wins", "shapes are compared with >, so rock never beats scissors", _higher_wins),
+        ("negative-remainder", _SIGNED, _negative_remainder),
+        (
+            "higher-wins",
+            "shapes are compared with >, so rock never beats scissors",
+            _judged(_lose_or({0: "draw", 1: "win", 2: "win"})),
+        ),
+        ("no-wrap-around", _NO_WRAP, _judged(_lose_or({0: "draw", 1: "win"}))),
+        ("no-wrap-around", _NO_WRAP, _judged(_lose_or({0: "draw", 1: "win", 2: "win", -2: "win"}))),
     ],
     2: [
-        ("outcome-left-out", "only the shape is scored, not the outcome", _outcome_left_out),
         ("part-1-shape", "the shape's points still come from part 1's reading", _part_1_shape),
         ("win-lose-reversed", "the winning and the losing shape are exchanged", _win_lose_reversed),
-        ("negative-remainder", _SIGNED, _negative_remainder_2),
+        ("negative-remainder", _SIGNED, _stepped(lambda you: _signed_remainder(you - 1) + 1)),
+        ("no-wrap-around", _NO_WRAP, _stepped(lambda you: you)),
+        ("no-wrap-around", _NO_WRAP, _stepped(lambda you: you or len(Shape))),
+        (
+            "total-carried-over",
+            "part 1's total is carried into part 2",
+            lambda round_: round_.points(1) + round_.points(2),
+        ),
     ],
 }
 
 
-def find_mistakes(tally: Tally, got: int, parts: tuple[int, ...]) -> list[Mistake]:
-    """The mistakes that give exactly this number, likeliest first; none if it is right."""
-    if any(total(tally.counts, part) == got for part in parts):
-        return []
-    searches = (_wrong_scorings, _last_line_dropped, _one_round_wrong)
-    return [found for search in searches for part in parts for found in search(tally, got, part)]
+def _other_part(part: int) -> tuple[str, str, Points]:
+    other = 3 - part
+    description = f"part {other}'s answer is given for part {part}"
+    return f"part-{other}-for-part-{part}", description, lambda round_: round_.points(other)
 
 
-def _wrong_scorings(tally: Tally, got: int, part: int) -> Iterator[Mistake]:
-    for name, description, points in WRONG_SCORINGS[part]:
-        if sum(count * points(round_) for round_, count in tally.counts.items()) == got:
-            shows = min(r for r in tally.counts if points(r) != r.points(part))
-            yield Mistake(name, part, description, str(shows), shows.points(part), points(shows))
+WRONG_SCORINGS = {
+    part: [WrongScoring(*row) for row in (_other_part(part), *rows, *_in_either_part(part))]
+    for part, rows in _IN_ONE_PART.items()
+}
 
 
-def _last_line_dropped(tally: Tally, got: int, part: int) -> Iterator[Mistake]:
-    last = tally.last
-    if last and total(tally.counts, part) - last.points(part) == got:
-        description = "the last round is not read"
-        yield Mistake("last-line-dropped", part, description, str(last), last.points(part), 0)
+def plain_sum(tally: Tally, table: Table) -> int:
+    return sum(count * table[round_] for round_, count in tally.counts.items())
 
 
-def _one_round_wrong(tally: Tally, got: int, part: int) -> Iterator[Mistake]:
-    most_points = max(score_round(opponent, you) for opponent in Shape for you in Shape)
-    excess = got - total(tally.counts, part)
-    for round_, count in sorted(tally.counts.items()):
-        right = round_.points(part)
-        wrong = right + excess // count
-        if excess % count == 0 and 0 <= wrong <= most_points:
-            description = "one kind of round has the wrong value"
-            yield Mistake(BY_CHANCE, part, description, str(round_), right, wrong)
+def _overflow(bits: int, lowest: int) -> WrongSum:
+    return WrongSum(
+        "overflow",
+        f"the total overflows a number of {bits} bits, which ends at {lowest + 2**bits - 1:,}",
+        lambda tally, table: (plain_sum(tally, table) - lowest) % 2**bits + lowest,
+    )
+
+
+WRONG_SUMS = [
+    WrongSum(
+        "last-line-dropped",
+        "the last round is not read",
+        lambda tally, table: plain_sum(tally, table) - table[tally.last],
+    ),
+    WrongSum(
+        "first-line-dropped",
+        "the first round is not read, as when it is taken for a header or a loop starts at 1",
+        lambda tally, table: plain_sum(tally, table) - table[tally.opening[0]],
+    ),
+    WrongSum(
+        "last-line-twice",
+        "the last round is counted twice, as with while (!feof(file))",
+        lambda tally, table: plain_sum(tally, table) + table[tally.last],
+    ),
+    WrongSum(
+        "blank-line-scored",
+        "the empty text after the final newline is scored as a draw",
+        lambda tally, table: plain_sum(tally, table) + DRAW,
+    ),
+    WrongSum(
+        "only-last-round",
+        "only the last round is kept, as with =+ or = in place of +=",
+        lambda tally, table: table[tally.last],
+    ),
+    WrongSum(
+        "only-first-round",
+        "only the first round is scored, as with a return inside the loop",
+        lambda tally, table: table[tally.opening[0]],
+    ),
+    WrongSum(
+        "equal-rounds-once",
+        "equal rounds are counted once, as when they are kept in a dict or a set",
+        lambda tally, table: sum(table[round_] for round_ in tally.counts),
+    ),
+    WrongSum(
+        "total-lost",
+        "the total stays 0, as when it is added up in a subshell, no line matches, "
+        "or the file was already read to its end",
+        lambda tally, table: 0,
+    ),
+    *(_overflow(bits, lowest) for bits in (8, 16) for lowest in (0, -(2 ** (bits - 1)))),
+]

@@ -1,12 +1,18 @@
-"""`Guide`: the result of scoring one."""
+"""`Guide`: a scored guide, and all that can be asked of it."""
 
 import io
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from janken.guide.reader import Source, read_tally
-from janken.guide.rounds import total
-from janken.guide.tally import Tally
+from janken.errors import InputError
+from janken.guide.reading import Progress, Source
+from janken.guide.rounds import Round, checked_part, total
+from janken.guide.tally import Reader, Tally
+
+if TYPE_CHECKING:
+    from janken.guide.diagnosis import Diagnosis
+    from janken.guide.explain import Explanation
 
 
 @dataclass(frozen=True)
@@ -19,17 +25,57 @@ class Guide:
     notices: tuple[str, ...] = ()
 
     @classmethod
-    def read(cls, source: Source) -> Self:
-        """Score a file, given as a path or a binary stream. Raises `GuideError` on bad input."""
-        return cls._from_tally(read_tally(source))
+    def read(
+        cls, source: Source, *, name: str | None = None, progress: Progress | None = None
+    ) -> Self:
+        """Score a file, given as a path or a binary stream. Raises `GuideError` on bad input.
+
+        Messages call the file `name`, and `progress` is told how many bytes are done.
+        """
+        reader = Reader(source, name, progress)
+        tally = reader.tally()
+        counts = tally.counts
+        guide = cls(counts.total(), total(counts, 1), total(counts, 2), reader.titles.notices())
+        vars(guide)["_kept"] = tally  # not a field, so that `asdict(guide)` is plain data
+        return guide
 
     @classmethod
     def parse(cls, text: str) -> Self:
         """Score a guide that is already a string. Raises `GuideError` on bad input."""
-        stream = io.BytesIO(text.encode(errors="replace"))
-        return cls._from_tally(read_tally(stream, name="<text>"))
+        return cls.read(io.BytesIO(text.encode(errors="replace")), name="<text>")
 
-    @classmethod
-    def _from_tally(cls, tally: Tally) -> Self:
-        counts = tally.counts
-        return cls(counts.total(), total(counts, 1), total(counts, 2), tuple(tally.notices))
+    @staticmethod
+    def stream(source: Source, *, name: str | None = None) -> Iterator[Round]:
+        """A file's rounds in order, as they are read. A bad line raises when it is reached."""
+        return Reader(source, name).rounds()
+
+    @property
+    def counts(self) -> dict[Round, int]:
+        """How often each kind of round occurs."""
+        return dict(sorted(self._tally.counts.items(), key=lambda item: str(item[0])))
+
+    def total(self, part: int) -> int:
+        """The answer to part 1 or part 2."""
+        return self.part1 if checked_part(part) == 1 else self.part2
+
+    def explain(self, part: int) -> "Explanation":
+        """How a part's total arises."""
+        from janken.guide.explain import explain
+
+        return explain(self._tally, checked_part(part))
+
+    def diagnose(self, got: int | str, part: int | None = None) -> "Diagnosis":
+        """Judge someone's answer, a number or the text of one, and look for their mistake.
+
+        Raises `InputError` for text that is no answer at all.
+        """
+        from janken.guide.diagnosis import diagnose
+
+        return diagnose(self._tally, got, part)
+
+    @property
+    def _tally(self) -> Tally:
+        tally: Tally | None = vars(self).get("_kept")
+        if tally is None:
+            raise InputError("only a guide from Guide.read or Guide.parse knows its rounds")
+        return tally

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-from janken.guide.lines import FIRST_COLUMN, LONGEST_LINE, SECOND_COLUMN, fields
+from janken.errors import GuideError
+from janken.guide.lines import FIRST_COLUMN, SECOND_COLUMN, BadLine, Damaged, TooLong, fields, shown
+from janken.guide.reading import LONGEST_LINE
 from janken.referee import Shape
 from janken.rules.spelling import fold
 
@@ -17,11 +19,53 @@ _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]|^%PDF-|^\x89PNG")
 _ODDLY_SEPARATED = re.compile(r"[abc](.|\W+)[xyz]")  # as in "A-Y"
 
 
-def wrong_kind_of_file(line: bytes) -> str | None:
+class Titles:
+    """The lines above the first round that are skipped, by their numbers."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._lines: dict[int, bytes] = {}
+
+    def add(self, number: int, line: bytes, fault: BadLine) -> None:
+        """Skip a line that is no round, or raise the reason why it cannot be skipped."""
+        if cause := self._why_no_title(line, fault):
+            raise GuideError(f"{shown(line)}: {cause}", self._source, number) from None
+        if len(self._lines) == MOST_TITLE_LINES:
+            limit = f"at most {MOST_TITLE_LINES} lines of text may stand above the first"
+            raise self._error_at_first(f"{NOT_A_GUIDE}; {limit}") from None
+        self._lines[number] = line
+
+    def notices(self) -> tuple[str, ...]:
+        return tuple(
+            f"{self._source}, line {number}: skipped {shown(line)} as a title"
+            for number, line in self._lines.items()
+        )
+
+    def no_rounds_error(self) -> GuideError:
+        if self._lines:
+            return self._error_at_first(f"it is empty of rounds, so {NOT_A_GUIDE}")
+        return GuideError("the guide is empty: it has no rounds", self._source)
+
+    def _why_no_title(self, line: bytes, fault: BadLine) -> str | None:
+        if kind := _wrong_kind_of_file(line):
+            return f"{fault}; {kind}" if isinstance(fault, TooLong) else kind
+        if isinstance(fault, TooLong | Damaged):
+            return str(fault)
+        if not _may_be_a_round(line):
+            return None
+        if not _has_nothing_of_a_round(line):
+            return str(fault)
+        began = f" (it begins {shown(self._lines[min(self._lines)])})" if self._lines else ""
+        return f"{fault}; {NOT_A_GUIDE}{began}"
+
+    def _error_at_first(self, cause: str) -> GuideError:
+        number = min(self._lines)
+        return GuideError(f"{shown(self._lines[number])}: {cause}", self._source, number)
+
+
+def _wrong_kind_of_file(line: bytes) -> str | None:
     """What a line shows the file to be, if that is no text of the user's."""
     if _BINARY.search(line[:LONGEST_LINE]):
-        if line[1:6:2] == b"\0\0\0" or line[0:5:2] == b"\0\0\0":
-            return "this is a binary file, or UTF-16 with no byte order mark: save it as UTF-8"
         return "this is a binary file, not a guide"
     if _WEB_PAGE.search(line[:LONGEST_LINE]):
         return (
@@ -31,7 +75,7 @@ def wrong_kind_of_file(line: bytes) -> str | None:
     return None
 
 
-def may_be_a_round(line: bytes) -> bool:
+def _may_be_a_round(line: bytes) -> bool:
     """Whether a line is more likely a mistyped round than a title."""
     words = [fold(word) for word in fields(line)]
     if all(len(word) <= 1 for word in words) or _ODDLY_SEPARATED.fullmatch(" ".join(words)):
@@ -45,7 +89,7 @@ def may_be_a_round(line: bytes) -> bool:
     )
 
 
-def has_nothing_of_a_round(line: bytes) -> bool:
+def _has_nothing_of_a_round(line: bytes) -> bool:
     """Whether no word on a line could stand in a round, as in another day's "R 4"."""
     return not any(fold(word) in FIRST_COLUMN | SECOND_COLUMN for word in fields(line))
 

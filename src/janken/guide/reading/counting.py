@@ -29,7 +29,7 @@ def count_lines_in_python(
 
 
 try:
-    from janken.guide._count import count_lines as count_lines_in_c
+    from janken.guide.reading._count import count_lines as count_lines_in_c
 except ImportError:
     IN_C = False
 else:
