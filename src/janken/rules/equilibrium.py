@@ -1,54 +1,81 @@
 """The mix of shapes that cannot be beaten.
 
-A game may have many such mixes. By Tucker's theorem on skew-symmetric matrices, one of them
-splits the shapes cleanly: each shape is either in the mix, or loses against it. The shapes
-that lose are exactly those that no equilibrium uses, so one linear programme finds both.
+A game may have many such mixes. An interior point method ends in the middle of them, where each
+shape is either in the mix or loses against it. So the shapes that lose are exactly those that no
+equilibrium uses, and one linear programme finds both.
 """
 
+import warnings
 from collections.abc import Sequence
 
-import highspy
 import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import OptimizeWarning, linprog
 
 from janken.errors import JankenError
 
-TOLERANCE = 1e-9
+TOLERANCE = 1e-9  # of the largest stake: a smaller loss counts as none
+_NOISE = 1e-13
+_SCALING_STEPS = 20
+
+Array = NDArray[np.float64]
 
 
-def solve(payoffs: Sequence[Sequence[float]]) -> tuple[list[float], list[bool]]:
-    """Each shape's share, and whether it loses against that mix.
-
-    `payoffs[opponent][you]` is your stake.
-    """
-    against = np.array(payoffs, dtype=float).T
-    against /= np.abs(against).max()
-    size = len(against)
-    shares = np.arange(size, dtype=np.int32)
-    losses = shares + size
-    margin = 2 * size
-
-    solver = highspy.Highs()  # type: ignore[no-untyped-call]
-    solver.setOptionValue("output_flag", False)
-    solver.setOptionValue("threads", 1)  # a pool of threads would not survive a fork
-    solver.setOptionValue("solver", "ipm")
-    solver.setOptionValue("primal_feasibility_tolerance", TOLERANCE)
-    solver.addVars(margin + 1, np.zeros(margin + 1), np.full(margin + 1, highspy.kHighsInf))
-    solver.changeColCost(margin, -1)  # maximise the margin
-
-    # The shares are scaled to a mean of 1, which keeps them well above the solver's tolerance.
-    solver.addRow(size, size, size, shares, np.ones(size))
-    for shape in range(size):
-        # What a shape gains against the mix is minus its loss, and so never above zero.
-        columns = np.append(shares, losses[shape])
-        solver.addRow(0, 0, size + 1, columns, np.append(against[shape], 1))
-        # Its share or its loss reaches the margin.
-        columns = np.array([shape, losses[shape], margin], dtype=np.int32)
-        solver.addRow(0, highspy.kHighsInf, 3, columns, np.array([1.0, 1.0, -1.0]))
-
-    solver.run()
-    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-        raise JankenError("HiGHS found no equilibrium for these rules")
-    mix = np.array(solver.getSolution().col_value[:size])
-    mix[mix < TOLERANCE] = 0
+def solve(payoffs: Sequence[Sequence[float]]) -> tuple[list[float], list[float]]:
+    """Each shape's share, and what it gains against that mix, from `payoffs[opponent][you]`."""
+    stakes = np.array(payoffs, dtype=float).T
+    largest = np.abs(stakes).max()
+    stakes /= largest
+    weights = _weights(stakes)
+    scaled = stakes * np.outer(weights, weights)
+    scaled /= np.abs(scaled).max()
+    mix = weights * _polished(scaled, _interior_point(scaled))
     mix /= mix.sum()
-    return mix.tolist(), (against @ mix < -TOLERANCE).tolist()
+    gains = stakes @ mix
+    gains[(gains > -TOLERANCE) | (mix > 0)] = 0
+    return mix.tolist(), (gains * largest).tolist()
+
+
+def _weights(stakes: Array) -> Array:
+    """A weight for each shape's row and column, which brings stakes of all sizes together.
+
+    The weighted game's equilibria, times the weights, are those of the game itself. Without
+    this, a share of a billionth would be lost below the solver's tolerance.
+    """
+    sizes = np.abs(stakes)
+    weights = np.ones(len(stakes))
+    for _ in range(_SCALING_STEPS):
+        totals = weights * (sizes @ weights)
+        weights /= np.sqrt(np.where(totals > _NOISE, totals, 1))
+    return weights
+
+
+def _interior_point(stakes: Array) -> Array:
+    """The largest sum of x where (stakes + 2) x <= 1. The 2 makes every entry positive."""
+    size = len(stakes)
+    with warnings.catch_warnings():
+        # SciPy warns that it hands `run_crossover` to HiGHS unread.
+        warnings.filterwarnings("ignore", "Unrecognized options", OptimizeWarning)
+        result = linprog(
+            -np.ones(size),
+            A_ub=stakes.round(12) + 2,  # rounded, so that any multiple of a game gives the same
+            b_ub=np.ones(size),
+            method="highs-ipm",
+            options={"presolve": False, "run_crossover": "off", "ipm_optimality_tolerance": 1e-12},
+        )
+    if not result.success:
+        raise JankenError(f"SciPy found no equilibrium for these rules: {result.message}")
+    mix: Array = np.maximum(result.x, 0) / result.x.sum()
+    return mix
+
+
+def _polished(stakes: Array, rough: Array) -> Array:
+    """The nearest mix in which losing shapes have no share and the rest break exactly even."""
+    used = rough > -(stakes @ rough)
+    among = stakes[np.ix_(used, used)]
+    error = np.linalg.lstsq(among, among @ rough[used], rcond=1e-10)[0]
+    mix = np.zeros_like(rough)
+    mix[used] = np.maximum(rough[used] - error, 0)
+    if mix.sum() > 0.5 and (stakes @ mix).max() <= max((stakes @ rough).max(), _NOISE):
+        return mix
+    return np.where(used | (rough > TOLERANCE), rough, 0)  # some shares are too small to tell

@@ -4,13 +4,16 @@ import math
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from janken.errors import InputError
 from janken.rules.builtin import SUMMARIES, builtin_table
 from janken.rules.schema import PLAIN_VERB, Checked
 from janken.rules.spelling import fold
 from janken.text import listing, printable, quote, suggestion
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Outcome = Literal["win", "lose", "draw"]
 OUTCOMES: tuple[Outcome, ...] = ("win", "lose", "draw")
@@ -34,19 +37,15 @@ class Rules:
         self._shapes = tuple(checked.stakes)
         self._position = {shape: position for position, shape in enumerate(self._shapes)}
         self._aliases = checked.aliases
+        self._spellings = checked.spellings
         self._verbs = checked.verbs
+        self._path: str | None = None
         self._notices = tuple(notices)
         stakes = checked.stakes
         self._payoffs = tuple(
             tuple(stakes[you].get(opponent) or -losers.get(you, 0) for you in self._shapes)
             for opponent, losers in stakes.items()
         )
-        self._shape_of = {
-            key: shape
-            for shape in self._shapes
-            for spelling in (shape, *self._aliases[shape])
-            for key in (spelling, fold(spelling))
-        }
 
     @classmethod
     def load(cls, source: str | os.PathLike[str]) -> Self:
@@ -56,7 +55,9 @@ class Rules:
         from janken.rules.files import read_rule_file
 
         path = os.fspath(source)
-        return cls(Checked(read_rule_file(path), printable(path)))
+        rules = cls(Checked(read_rule_file(path), printable(path)))
+        rules._path = os.path.abspath(path)
+        return rules
 
     @classmethod
     def from_dict(cls, data: Mapping[str, object]) -> Self:
@@ -79,6 +80,14 @@ class Rules:
             for shape in self._shapes
         }
 
+    def to_text(self, format: Literal["toml", "json", "csv"]) -> str:
+        """The rules as a file in that format. A CSV holds the stakes, but no verbs or aliases."""
+        from janken.rules.formats.writing import WRITERS
+
+        if format not in WRITERS:
+            raise InputError(f"unknown format {quote(str(format))}; use {listing(WRITERS)}")
+        return WRITERS[format](self)
+
     @property
     def shapes(self) -> tuple[str, ...]:
         """The shapes' names, in the order they were given."""
@@ -89,6 +98,11 @@ class Rules:
         """Sentences on how the source was read, for its author to confirm."""
         return self._notices
 
+    @property
+    def path(self) -> str | None:
+        """The absolute path of the file that `load` opened, if it opened one."""
+        return self._path
+
     def aliases(self, shape: str) -> tuple[str, ...]:
         """A shape's other spellings."""
         return tuple(self._aliases[self.parse(shape)])
@@ -97,9 +111,9 @@ class Rules:
         """The name of the shape that the text spells."""
         if not isinstance(text, str):
             raise InputError(f"a shape is spelled with text, not with {type(text).__name__}")
-        shape = self._shape_of.get(text) or self._shape_of.get(fold(text))
+        shape = self._spellings.find(text)
         if shape is None:
-            hint = suggestion(fold(text), self._shape_of)
+            hint = suggestion(fold(text), self._spellings)
             if not hint and len(self._shapes) <= _MOST_SHAPES_LISTED:
                 hint = f"; the shapes are {listing(self._shapes, 'and')}"
             raise InputError(f"unknown shape {quote(text)}{hint}")
@@ -138,6 +152,10 @@ class Rules:
         opponent = self.parse(opponent)
         return tuple(you for you in self._shapes if self._outcome(opponent, you) == outcome)
 
+    def verb(self, winner: str, loser: str) -> str | None:
+        """How one shape beats another, or None if it does not: "covers"."""
+        return self._verbs[self.parse(winner)].get(self.parse(loser))
+
     def why(self, opponent: str, you: str) -> str:
         """The reason for the outcome: "paper covers rock"."""
         opponent, you = self.parse(opponent), self.parse(you)
@@ -171,18 +189,40 @@ class Rules:
         """Each shape's share in a mix that cannot be beaten. It uses all shapes that any does."""
         return dict(zip(self._shapes, self._solution[0], strict=True))
 
+    def against_mix(self) -> dict[str, float]:
+        """What each shape gains against the equilibrium: 0, or less by what it falls short.
+
+        A loss below a billionth of the largest stake counts as 0.
+        """
+        return dict(zip(self._shapes, self._solution[1], strict=True))
+
     def never_worth_throwing(self) -> tuple[str, ...]:
-        """The shapes that no equilibrium uses."""
-        return tuple(s for s, loses in zip(self._shapes, self._solution[1], strict=True) if loses)
+        """The shapes that no equilibrium uses: those that lose against the mix."""
+        return tuple(shape for shape, gain in self.against_mix().items() if gain < 0)
+
+    def advice(self) -> tuple[str, ...]:
+        """A verdict on balance, in sentences: what is too strong, and what the dead shapes lack."""
+        from janken.rules.advice import advise
+
+        return tuple(advise(self))
+
+    def plot(self) -> "Figure":
+        """A Matplotlib figure: arrows round a circle for a small game, or else a heat map."""
+        from janken.machine import require_extra
+
+        require_extra("plot", "matplotlib", "a plot")
+        from janken.rules.diagram import draw
+
+        return draw(self)
 
     @cached_property
-    def _solution(self) -> tuple[list[float], list[bool]]:
+    def _solution(self) -> tuple[list[float], list[float]]:
         size = len(self._shapes)
         if self.balanced:  # then no shape gains against the even mix, and no solver is needed
-            return [1 / size] * size, [False] * size
+            return [1 / size] * size, [0.0] * size
         from janken.rules.equilibrium import solve
 
-        return solve(self.payoffs)
+        return solve(self._payoffs)
 
     def _stake(self, opponent: str, you: str) -> float:
         return self._payoffs[self._position[opponent]][self._position[you]]

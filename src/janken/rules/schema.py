@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from numbers import Real
 
-from janken.errors import RulesError
+from janken.errors import Fault, RulesError
 from janken.rules.faults import FAULTS_SHOWN, Faults
-from janken.rules.spelling import fold
+from janken.rules.spelling import Spellings, fold, strict_fold
 from janken.text import is_control, listing, quote, suggestion
 
 MOST_SHAPES = 1001
@@ -47,14 +47,15 @@ def as_number(value: object) -> float | None:
 class Checked:
     """Data that passed every check. `verbs` and `stakes` are by winner, and then by loser."""
 
-    def __init__(self, data: object, source: str | None) -> None:
+    def __init__(self, data: object, source: str | None, found: Iterable[Fault] = ()) -> None:
+        """`found` holds the faults that a reader met on its way to the data."""
         self.aliases: dict[str, list[str]] = {}
         self.verbs: dict[str, dict[str, str]] = {}
         self.stakes: dict[str, dict[str, float]] = {}
         self._draws: set[tuple[str, str]] = set()
         self._unlisted_draw = False
         self._shape_of: dict[str, str] = {}
-        self._faults = Faults()
+        self._faults = Faults(found)
 
         entries = _items(data)
         if entries is None:
@@ -65,6 +66,7 @@ class Checked:
         tables = dict(self._read_shapes(entries))
         for shape, table in tables.items():
             self._read_aliases(shape, table.get("aliases", ()))
+        self.spellings = Spellings(self.aliases)
         for shape, table in tables.items():
             self._read_beats(shape, table.get("beats", ()))
             self._read_draws(shape, table.get("draws", ()))
@@ -78,11 +80,11 @@ class Checked:
             if isinstance(key, str) and key.startswith("$"):
                 self._read_setting(key, value)
             elif name := self._text(key, "a shape's name"):
-                if twin := self._shape_of.get(fold(name)):
+                if twin := self._shape_of.get(strict_fold(name)):
                     also = "" if twin == name else f", once as {quote(name)}"
                     self._faults.add(f"the shape {quote(twin)} is given twice{also}", twin)
                     continue
-                self._shape_of[fold(name)] = self._shape_of[name] = name
+                self._shape_of[strict_fold(name)] = name
                 self.aliases[name], self.verbs[name], self.stakes[name] = [], {}, {}
                 yield name, self._table(name, value)
 
@@ -121,7 +123,7 @@ class Checked:
     def _read_aliases(self, shape: str, value: object) -> None:
         for entry in self._list(shape, "aliases", value):
             if alias := self._text(entry, f"an alias of {quote(shape)}", shape):
-                owner = self._shape_of.setdefault(fold(alias), shape)
+                owner = self._shape_of.setdefault(strict_fold(alias), shape)
                 if owner != shape:
                     both = f"{quote(owner)} and {quote(shape)}"
                     cause = f"the spelling {quote(alias)} is shared by {both}"
@@ -200,7 +202,7 @@ class Checked:
         """The shape that an entry of `beats` or `draws` means."""
         if not isinstance(spelling, str):
             return self._text(spelling, f"what {quote(owner)} {relation}", owner)
-        shape = self._shape_of.get(spelling) or self._shape_of.get(fold(spelling))
+        shape = self.spellings.find(spelling)
         if shape is None:
             will_be_shown = len(self._faults) < FAULTS_SHOWN
             hint = suggestion(fold(spelling), self.stakes) if will_be_shown else ""
@@ -216,7 +218,7 @@ class Checked:
         if not value.isprintable() and any(map(is_control, value)):
             cause = f"{what}, {quote(value)}, holds a line break or another control character"
             self._faults.add(cause, *shapes)
-        elif not fold(value):
+        elif not strict_fold(value):
             self._faults.add(f"{what} is empty", *shapes)
             return None
         return value

@@ -1,0 +1,1 @@
+"""Rules as files: each reader gives the same plain data to the one checker."""
