@@ -148,7 +148,7 @@ def test_openspiel():
         ("markv", "", "did you mean 'markov'"),
         ("bot.py", "x = 1", "no known format"),
         ("bot.py", "", "no known format"),
-        ("bot.py", "output = 'R'\nprint 'hi'", "line 2: this is Python 2"),
+        ("bot.py", "def agent():\n    print 'hi'", "line 2: this is Python 2"),
         ("bot.py", "def agent(:", "line 1: this does not compile"),
         ("bot.py:Bto", PAPER["janken"], "defines no 'Bto'"),
         ("bot.py", PAPER["janken"] + "class Too(Bot): ...\n        class Or(Bot): ...", "name one"),

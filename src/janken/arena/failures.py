@@ -3,63 +3,62 @@
 import os
 import re
 import signal
-import traceback
+from collections.abc import Mapping
+from typing import Any
 
-from janken.errors import InputError
-from janken.rules import Rules
+from janken.arena.formats.mishaps import LONGEST_DETAIL, IllegalThrow, describe, format_stack
+from janken.arena.formats.native.adapter import legal_shape
 from janken.text import printable, quote
 
-LONGEST_DETAIL = 300
+__all__ = [
+    "Failure",
+    "IllegalThrow",
+    "ending",
+    "failure_from",
+    "failure_from_dump",
+    "failure_from_facts",
+    "legal_shape",
+    "timed_out",
+]
+
+_DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)$', re.MULTILINE)
 
 
 class Failure(Exception):
-    """A player cannot go on. The reason is short and stable; the detail is for its author."""
+    """A player cannot go on. The reason is short and stable; the rest is for its author."""
 
-    def __init__(self, reason: str, detail: str = "") -> None:
-        super().__init__(reason, detail)
-        self.reason, self.detail = printable(reason), printable(detail[:LONGEST_DETAIL])
-
-
-class IllegalThrow(Exception):
-    """What a bot threw, what is allowed, and the function that returned it, if one did."""
-
-    def __init__(self, thrown: object, allowed: str, function: object = None) -> None:
-        super().__init__(allowed)
-        self.shown = quote(thrown) if isinstance(thrown, str) else repr(thrown)[:LONGEST_DETAIL]
-        self.code = getattr(function, "__code__", None)
-
-
-def legal_shape(thrown: object, rules: Rules, function: object = None) -> str:
-    """The name of the shape that was thrown."""
-    if not isinstance(thrown, str):
-        raise IllegalThrow(thrown, "a throw is the name of a shape", function)
-    try:
-        return rules.parse(thrown)
-    except InputError as error:
-        raise IllegalThrow(thrown, str(error), function) from None
+    def __init__(self, reason: str, detail: str = "", traceback: str = "") -> None:
+        super().__init__(reason, detail, traceback)
+        self.reason, self.detail = printable(reason), printable(detail)
+        self.traceback = "\n".join(printable(line.expandtabs()) for line in traceback.split("\n"))
 
 
 def failure_from(error: BaseException, path: str, what: str = "") -> Failure:
     """An exception as a failure, placed at the deepest line that is in the bot's own file."""
-    if isinstance(error, IllegalThrow):
-        code = error.code
-        place = _place(code.co_filename, code.co_firstlineno) if code else _place(path, None)
-        return Failure(f"illegal throw {error.shown}{place}", str(error))
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == path]
-    place = _place(path, lines[-1] if lines else None)
-    try:
-        detail = str(error)
-    except Exception:  # the bot's own __str__
-        detail = ""
-    return Failure(f"{what or type(error).__name__}{place}", detail)
+    facts = describe(error, error.__traceback__, path)
+    if what:  # the exception is janken's own way to stop the bot
+        stack = facts["traceback"].rpartition("\n")[0]
+        facts |= {"what": what, "traceback": stack and f"{stack}\n{what}"}
+    return failure_from_facts(facts)
+
+
+def failure_from_facts(facts: Mapping[str, Any], hint: str = "") -> Failure:
+    """The failure that `describe` described, perhaps in another process."""
+    what = f"illegal throw {quote(facts['thrown'])}" if "thrown" in facts else facts["what"]
+    detail = "; ".join(filter(None, [facts["detail"][:LONGEST_DETAIL], hint]))
+    return Failure(what + _place(facts["path"], facts["line"]), detail, facts.get("traceback", ""))
 
 
 def failure_from_dump(what: str, dump: str, path: str, detail: str = "") -> Failure:
     """A hang or a crash as a failure, placed by what `faulthandler` wrote."""
-    escaped = re.escape(path.encode("ascii", "backslashreplace").decode())
-    deepest = re.search(rf'File "{escaped}", line (\d+)', dump)
-    return Failure(what + _place(path, int(deepest[1]) if deepest else None), detail)
+    escaped = path.encode("ascii", "backslashreplace").decode()
+    frames = [
+        (path if filename == escaped else filename, int(line), function)
+        for filename, line, function in reversed(_DUMPED_FRAME.findall(dump))
+    ]
+    lines = [line for filename, line, _ in frames if filename == path]
+    place = _place(path, lines[-1] if lines else None)
+    return Failure(what + place, detail, format_stack(frames, what))
 
 
 def timed_out(seconds: float) -> str:

@@ -1,8 +1,19 @@
 """Runs other people's bots in processes of their own.
 
-    worker (`seat`, `hosts`)  --socket-->  host (`host`)  --fork-->  one match of one bot (`guest`)
+A `Seat` is the worker's end of one match of one bot. It keeps the clock, and talks to the bot's
+process a line at a time, over its standard streams. That process is a program, or the *guest*,
+which loads a Python bot through its format's adapter. It is started in one of two ways:
 
-A host loads Python and the bot's libraries once, and forks a guest for each match. The worker
-then talks to the guest directly, over four pipes. The host kills its guests when it is told to,
-and when its socket closes, so nothing outlives a worker, however that ends.
+- A *fork server* loads Python and the bot's libraries once, and forks for each match. It kills its
+  children when told to, and when its socket closes, so nothing outlives a worker.
+- A *plain process* needs no `fork` and can have the terminal, but starts anew for each match.
+
+Each seat has a temporary folder. The guest reads its setup there, and leaves its failure there.
 """
+
+from janken.arena.process.child import MOST_PRINTED
+from janken.arena.process.hosting import Hosting
+from janken.arena.process.launching import Bot, OpenSpielBot, Program
+from janken.arena.process.seat import Seat, Seats
+
+__all__ = ["MOST_PRINTED", "Bot", "Hosting", "OpenSpielBot", "Program", "Seat", "Seats"]

@@ -1,116 +1,157 @@
-"""One match of one bot, in a process that the host has just forked."""
+"""One match of one Python bot, in its own process. It runs on Python 2.7, and on 3.6 or later.
 
-import atexit
-import faulthandler
-import gc
-import io
+It answers with an empty line once the bot has loaded, and then with a line for each throw. After
+each it reads a line with the opponent's shape.
+"""
+# ruff: noqa: F401, UP031
+
 import json
 import os
 import signal
 import sys
-from contextlib import suppress
-from random import Random
-from typing import NoReturn
+import time
+from importlib import import_module
 
-from janken.arena.failures import Failure, failure_from, legal_shape
-from janken.arena.formats.fcc import FreeCodeCampBot
-from janken.arena.formats.files import import_file
-from janken.arena.formats.kaggle import KaggleBot
-from janken.arena.formats.rpscontest import RpsContestBot
-from janken.arena.process.messages import Pipes, Start
-from janken.arena.process.seeding import seed_everything
-from janken.bots import Player
-from janken.rules import Rules
+from ..formats.mishaps import describe, remember_source
+from .seeding import seed_everything, take_over_entropy
 
-_exit_at_once = os._exit
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any
+
+    from ..formats.adapting import Setup
+
+# In the seat's folder: what to run; what the bot raised; and where it was if it ended suddenly.
+SETUP, FAILURE, DUMP = "setup.json", "failure.json", "dump.txt"
+FAILED = b"\0"  # the answer that says to look for a failure
+
+_ON_PYTHON_2 = str is bytes  # type: ignore[comparison-overlap]
+_clock = getattr(time, "monotonic", time.time)
+exit_at_once = os._exit
 
 
-def run_program(start: Start, rules: Rules, rules_path: str, pipes: Pipes) -> NoReturn:
-    """Become a `cmd:` program."""
-    for standard, descriptor in enumerate((pipes.prompts, pipes.answers, pipes.prints)):
-        os.dup2(descriptor, standard)
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and that is inherited
-    environment = os.environ | {
-        "JANKEN_SHAPES": json.dumps(rules.shapes),
-        "JANKEN_RULES": rules_path,
-        "JANKEN_THROWS": str(start.throws),
-        "JANKEN_SEED": str(start.seed),
-    }
+class _Late(BaseException):
+    """The bot has answered, but after its time. The seat may have been too busy to see that."""
+
+
+def main(folder):
+    # type: (str) -> None
+    setup = read_setup(folder)
+    if setup["import_path"]:
+        sys.path[:] = setup["import_path"]
+    preload(setup["libraries"])
+    play(setup, folder, prepare)
+
+
+def read_setup(folder):
+    # type: (str) -> Setup
+    with open(os.path.join(folder, SETUP)) as file:
+        setup = json.load(file)  # type: Setup
+    if _ON_PYTHON_2:
+        text = type(b"".decode())
+        setup = {k: v.encode("utf-8") if isinstance(v, text) else v for k, v in setup.items()}
+    return setup
+
+
+def preload(libraries):
+    # type: (Iterable[str]) -> None
+    take_over_entropy()
+    seed_everything(0)  # for what a library draws as it is imported
+    for library in libraries:
+        try:  # noqa: SIM105
+            import_module(library)
+        except Exception:  # the bot will meet the same error, at its own line
+            pass
+
+
+def prepare(setup):
+    # type: (Setup) -> Callable[[Setup], Any]
+    """Compile the bot, and return what loads it. A fork server does this once for many matches."""
+    adapter = import_module("..formats.%s.adapter" % setup["adapter"], __name__.rpartition(".")[0])
+    prepared = adapter.prepare(setup)
+    return lambda setup: adapter.load(prepared, setup)
+
+
+def play(setup, folder, prepare):
+    # type: (Setup, str, Callable[[Setup], Callable[[Setup], Any]]) -> None
+    prompts, answers = _take_the_standard_streams(setup["terminal"])
+    _leave_a_dump_on_a_sudden_end(os.open(os.path.join(folder, DUMP), os.O_WRONLY | os.O_CREAT))
+    remember_source(setup["filename"], setup["source"])
+    sys.argv = [setup["path"]]
+    allowed, started = setup["loading_time"], _clock()
     try:
-        if os.path.isdir(start.entrant.folder):  # on a cluster it may not be
-            os.chdir(start.entrant.folder)
-        os.execvpe(start.entrant.command[0], start.entrant.command, environment)
-    except OSError as error:
-        _give_up(Failure("could not be started", error.strerror or ""), pipes)
+        if setup["working_folder"]:
+            os.chdir(setup["working_folder"])
+        load = prepare(setup)
+        seed_everything(setup["seed"])
+        player = load(setup)
+        if _clock() - started > allowed:
+            raise _Late
+        os.write(answers, b"\n")
+        allowed, started = setup["first_time"], _clock()
+        for _ in range(setup["throws"]):
+            shape = player.throw()
+            if _clock() - started > allowed:
+                raise _Late
+            os.write(answers, (shape + "\n").encode("utf-8"))
+            line = prompts.readline()
+            if not line:
+                break
+            allowed, started = setup["timeout"], _clock()
+            player.observe(line[:-1].decode("utf-8"), shape)
+    except _Late:
+        give_up({"late": allowed}, folder, answers)
+    except:  # noqa: E722  # Python 2 can raise what is no BaseException
+        _, error, trace = sys.exc_info()
+        give_up(describe(error, trace, setup["filename"]), folder, answers)  # type: ignore[arg-type]
 
 
-def run_python(start: Start, rules: Rules, pipes: Pipes) -> NoReturn:
-    """Play a match. The first answer is an empty line, which says that the bot has loaded."""
-    os.dup2(pipes.prints, sys.stdout.fileno())
-    os.dup2(pipes.prints, sys.stderr.fileno())
-    _report_sudden_ends(pipes.report)
-    seed_everything(start.seed)
-    file = start.entrant.file
-    try:
-        player = _load(start, rules)
-        os.write(pipes.answers, b"\n")
-        with open(pipes.prompts, "rb", closefd=False) as prompts:
-            for _ in range(start.throws):
-                shape = legal_shape(player.throw(), rules, player.throw)
-                os.write(pipes.answers, f"{shape}\n".encode())
-                if not (line := prompts.readline()):
-                    break
-                player.observe(line[:-1].decode(), shape)
-    except BaseException as error:
-        _give_up(failure_from(error, file.path if file else ""), pipes)
-    _exit_tidily()
+def give_up(facts, folder, answers):
+    # type: (dict[str, Any], str, int) -> None
+    if _ON_PYTHON_2:
+        facts = {
+            k: v.decode("utf-8", "replace") if isinstance(v, bytes) else v for k, v in facts.items()
+        }
+    with open(os.path.join(folder, FAILURE), "w") as file:
+        json.dump(facts, file)
+    try:  # noqa: SIM105
+        os.write(answers, FAILED + b"\n")
+    except OSError:
+        pass
 
 
-def _load(start: Start, rules: Rules) -> Player:
-    file = start.entrant.file
-    if file is None:
-        from janken.arena.formats.openspiel import OpenSpielBot
-
-        return OpenSpielBot(start.entrant.name.removeprefix("openspiel:"), start.throws)
-    sys.argv = [file.path]
-    sys.path.insert(0, os.path.dirname(file.path))
-    if file.format == "kaggle":
-        return KaggleBot(file, start.throws)
-    if file.format == "rpscontest":
-        return RpsContestBot(file)
-    if file.format == "fcc":
-        return FreeCodeCampBot(file)
-    player: Player = import_file(file)[file.member](rules, Random(start.seed))
-    return player
+def _take_the_standard_streams(terminal):
+    # type: (int | str | None) -> tuple[Any, int]
+    """Keep the seat's two pipes from the bot, which prints to standard error and reads nothing."""
+    prompts, answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
+    if not isinstance(terminal, int):
+        terminal = os.open(terminal or os.devnull, os.O_RDONLY)
+    os.dup2(terminal, 0)
+    os.dup2(2, 1)
+    return prompts, answers
 
 
-def _report_sudden_ends(report: int) -> None:
-    """Leave a traceback on a crash, on `os._exit`, and when the worker ends a hang with SIGTERM."""
+def _leave_a_dump_on_a_sudden_end(dump):
+    # type: (int) -> None
+    """That is on a crash, on `os._exit`, and when the seat ends a hang with SIGTERM."""
 
-    def exit_with_traceback(status: int) -> NoReturn:
-        faulthandler.dump_traceback(report, all_threads=False)
-        _exit_at_once(status)
+    def exit_with_dump(status, frame=None):
+        # type: (int, Any) -> None
+        frame = frame or sys._getframe()
+        while frame:  # as faulthandler writes it
+            place = (frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name)
+            line = '  File "%s", line %d in %s\n' % place
+            os.write(dump, line if isinstance(line, bytes) else line.encode("utf-8", "replace"))
+            frame = frame.f_back
+        exit_at_once(status)
 
-    os.set_blocking(report, False)  # it is read only at the end, and a bot's children may fill it
-    faulthandler.enable(report, all_threads=False)
-    faulthandler.register(signal.SIGTERM, report, chain=True)
-    vars(os)["_exit"] = exit_with_traceback
+    vars(os)["_exit"] = exit_with_dump
+    if _ON_PYTHON_2:
+        signal.signal(signal.SIGTERM, exit_with_dump)
+        return
+    import faulthandler
 
-
-def _exit_tidily() -> NoReturn:
-    """Run exit handlers and flush files. Python's own exit would take a third of a match longer."""
-    try:
-        atexit._run_exitfuncs()
-        for thing in gc.get_objects():  # only the bot's, since the host froze its own
-            if issubclass(type(thing), io.BufferedIOBase | io.TextIOBase):
-                with suppress(OSError, ValueError):
-                    thing.flush()
-    finally:
-        _exit_at_once(0)
-
-
-def _give_up(failure: Failure, pipes: Pipes) -> NoReturn:
-    try:
-        os.write(pipes.report, f"\n{json.dumps([failure.reason, failure.detail])}\n".encode())
-    finally:
-        _exit_tidily()
+    faulthandler.enable(dump, all_threads=False)
+    if hasattr(faulthandler, "register"):
+        faulthandler.register(signal.SIGTERM, dump, all_threads=False, chain=True)

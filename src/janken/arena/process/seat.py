@@ -2,156 +2,201 @@
 
 import json
 import os
-import select
-import signal
-import time
-from contextlib import ExitStack, suppress
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from time import monotonic
+from typing import Any, Self
 
 from janken.arena import failures
-from janken.arena.entrants import Entrant
 from janken.arena.failures import Failure, IllegalThrow
-from janken.arena.prints import MOST_PRINTED
-from janken.arena.process.cores import sharing_a_core
-from janken.arena.process.hosts import Host
-from janken.arena.process.messages import Pipes, Start
-from janken.arena.settings import Settings
-from janken.text import BOM, decode
+from janken.arena.formats import BotFile
+from janken.arena.formats.mishaps import remember_source
+from janken.arena.process import guest
+from janken.arena.process.child import Child
+from janken.arena.process.forking import ForkServers
+from janken.arena.process.hosting import Hosting
+from janken.arena.process.launching import Bot, Launcher, Program, Terms
+from janken.arena.process.plain import PlainProcess
 
-_TIME_TO_EXIT = 1.0
-_RESEND_EVERY = 0.001
 _LONGEST_ANSWER = 4096
-# If this many throws take less than this long, the sides gain nothing from separate cores.
-_TRIAL_THROWS, _TRIAL_TIME = 20, 0.01
-_CHUNK = 65_536
+# What reading a file raises, if it is missing or another bot is writing it.
+_FILE_TROUBLE = {"OSError", "IOError", "JSONDecodeError", "UnpicklingError", "EmptyDataError"}
 
 
-class HostedSeat:
-    def __init__(self, entrant: Entrant, settings: Settings, seed: int, host: Host) -> None:
-        self._entrant, self._settings, self._host = entrant, settings, host
-        self._path = entrant.file.path if entrant.file else ""
-        self._shape_of = {shape.encode(): shape for shape in settings.rules.shapes}
-        self._unsent = bytearray()
+class Seats:
+    """A worker's seats. Nothing is started until a seat needs it."""
+
+    def __init__(self, terms: Terms, hosting: Hosting) -> None:
+        self._launcher = Launcher(terms, hosting)
+        self._servers = ForkServers(terms.loading_time)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._servers.close()
+
+    @contextmanager
+    def seat(self, bot: Bot, seed: int) -> Iterator["Seat"]:
+        """The bot, afresh for one match."""
+        with tempfile.TemporaryDirectory(prefix="janken-", ignore_cleanup_errors=True) as folder:
+            seat = Seat(bot, self._launcher, folder, lambda: self._start(bot, seed, folder))
+            try:
+                yield seat
+            finally:
+                seat.close()
+
+    def _start(self, bot: Bot, seed: int, folder: str) -> Child:
+        with ExitStack() as stack:
+            terminal: int | str | None = None
+            if self._launcher.hosting.debug and sys.platform == "win32":
+                terminal = "CONIN$"
+            elif self._launcher.hosting.debug:
+                stack.callback(os.close, terminal := os.dup(0))
+            launch = self._launcher.launch(bot, seed, folder, terminal)
+            if terminal is None and hasattr(os, "fork"):
+                return self._servers.start(launch)
+            try:
+                return PlainProcess(launch, terminal)
+            except OSError as error:
+                raise Failure("could not be started", error.strerror or "") from None
+
+
+class Seat:
+    """Each bot has the same time in either seat, whatever its opponent takes.
+
+    A guest thinks while its opponent does, and times itself; the seat only has to end a hang. A
+    program cannot be asked to, so it is prompted just when its answer is awaited. So is a bot that
+    is being debugged, or two could want the terminal at once.
+    """
+
+    def __init__(self, bot: Bot, launcher: Launcher, folder: str, start: Callable[[], Child]):
+        self._bot, self._launcher, self._folder, self._start = bot, launcher, folder, start
+        self._is_program = isinstance(bot, Program)
+        self._takes_turns = self._is_program or launcher.hosting.debug
+        self._path = bot.filename if isinstance(bot, BotFile) else ""
+        self._shape_of = {shape.encode(): shape for shape in launcher.terms.rules.shapes}
+        self._prompt = b"\n" if self._is_program else b""
         self._unread = b""
-        self._thrown = 0
-        self._first_throw = 0.0
-        self._closed = False
-        self._until_closed = ExitStack()
+        self._has_thrown = self._closed = False
         self._status: int | None = None
-        self._report = ""
-        self.printed = bytearray()
+        self._child: Child | None = None
+        self._failure: Failure | None = None
+        if not self._takes_turns:
+            with suppress(Failure):  # it will be raised again, at the first throw
+                self._child = start()
+        self._asked_at = monotonic()
 
-        (their_prompts, prompts), *outputs = (os.pipe() for _ in Pipes._fields)
-        self._pipes = Pipes(prompts, *(ours for ours, _ in outputs))
-        theirs = Pipes(their_prompts, *(end for _, end in outputs))
-        try:
-            self._pid = host.start(Start(entrant, settings.throws, seed), theirs)
-        finally:
-            for descriptor in theirs:
-                os.close(descriptor)
-        for descriptor in self._pipes:
-            os.set_blocking(descriptor, False)
-        for descriptor in self._pipes[1:]:
-            self._until_closed.callback(os.close, descriptor)
-        self._poller = select.poll()
-        self._poller.register(self._pipes.answers, select.POLLIN)
-        self._poller.register(self._pipes.prints, select.POLLIN)
-        if entrant.command:
-            self._send(b"\n")
+    @property
+    def printed(self) -> bytes:
+        """All of it once the seat is closed, up to just over `MOST_PRINTED`."""
+        return bytes(self._child.printed) if self._child else b""
 
     def throw(self) -> str:
-        time_allowed = self._settings.timeout
-        if self._thrown == 0:
-            if not self._entrant.command:
-                self._read_line(self._settings.loading_time)
-            if self._entrant.format in ("cmd", "rpscontest"):  # these load in their first throw
-                time_allowed = self._settings.loading_time
-        line = self._read_line(time_allowed)
-        self._thrown += 1
-        if self._thrown == 1:
-            self._first_throw = time.monotonic()
-        elif self._thrown == _TRIAL_THROWS and time.monotonic() < self._first_throw + _TRIAL_TIME:
-            self._until_closed.enter_context(sharing_a_core(self._pid))
-        return self._shape_of.get(line) or self._parse(line)
+        if self._failure:
+            raise self._failure
+        try:
+            child = self._child = self._child or self._start()
+            if self._takes_turns:
+                self._ask(child)
+            allowed = self._launcher.timeout if self._has_thrown else self._await_loading(child)
+            line = self._read_line(child, allowed)
+            return self._shape_of.get(line) or self._parse(line)
+        except Failure as failure:
+            self._failure = failure
+            raise
 
     def observe(self, opponent: str, you: str) -> None:
-        # A program takes every line as a call for another throw.
-        if self._thrown < self._settings.throws or not self._entrant.command:
-            self._send(f"{opponent}\n".encode())
+        self._prompt = f"{opponent}\n".encode()
+        if self._child and not (self._takes_turns or self._closed):
+            self._ask(self._child)
 
     def close(self) -> None:
-        """End the bot's input, give it a moment to exit, and then kill whatever is left."""
-        if self._closed:
-            return
-        self._closed = True
-        try:
-            os.close(self._pipes.prompts)
-            self._poller.unregister(self._pipes.answers)
-            deadline = time.monotonic() + _TIME_TO_EXIT
-            self._poller.register(self._pipes.prints, select.POLLIN)
-            while (left := deadline - time.monotonic()) > 0 and self._poller.poll(left * 1000):
-                if not self._take_prints():
-                    break
-            self._status = self._host.stop(self._pid)
-            if self._status is None:
-                self._signal(signal.SIGKILL)
-            with suppress(BlockingIOError):
-                self._report = decode(os.read(self._pipes.report, _CHUNK))
-        finally:
-            self._until_closed.close()
+        if self._child and not self._closed:
+            self._closed = True
+            if not self._is_program:  # which takes every line as a call for another throw
+                self._ask(self._child)
+            self._status = self._child.finish()
 
-    def _parse(self, line: bytes) -> str:
-        try:
-            return failures.legal_shape(decode(line).lstrip(BOM).rstrip("\r"), self._settings.rules)
-        except IllegalThrow as error:
-            raise failures.failure_from(error, self._path) from None
+    def _ask(self, child: Child) -> None:
+        if self._prompt:
+            child.send(self._prompt)
+        self._prompt, self._asked_at = b"", monotonic()
 
-    def _send(self, data: bytes) -> None:
-        """Never blocks: a program is free to leave its input unread."""
-        self._unsent += data
-        try:
-            del self._unsent[: os.write(self._pipes.prompts, self._unsent)]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:  # its answers will show whether that is a failure
-            self._unsent.clear()
+    def _await_loading(self, child: Child) -> float:
+        """Returns the time for the first throw."""
+        self._has_thrown = True
+        if not self._is_program:
+            if self._read_line(child, self._launcher.loading_time):
+                raise self._why_it_ended(None)
+            self._asked_at = monotonic()
+        return self._launcher.first_time(self._bot)
 
-    def _read_line(self, time_allowed: float) -> bytes:
-        deadline = time.monotonic() + time_allowed
+    def _read_line(self, child: Child, allowed: float) -> bytes:
         while b"\n" not in self._unread and len(self._unread) <= _LONGEST_ANSWER:
-            left = deadline - time.monotonic()
-            wait = max(left, 0)
-            if self._unsent:
-                self._send(b"")
-                wait = min(wait, _RESEND_EVERY)
-            ready = dict(self._poller.poll(wait * 1000))
-            if self._pipes.prints in ready and not self._take_prints():
-                self._poller.unregister(self._pipes.prints)
-            if self._pipes.answers in ready:
-                data = os.read(self._pipes.answers, _LONGEST_ANSWER)
-                if not data and not self._unread:
-                    raise self._failure(None)
-                self._unread += data or b"\n"
-            elif left <= 0:
-                self._signal(signal.SIGTERM)
-                raise self._failure(time_allowed)
+            data = child.receive(self._asked_at + allowed)
+            if data is None:
+                child.interrupt()
+                raise self._why_it_ended(allowed)
+            if not data and not self._unread:
+                raise self._why_it_ended(None)
+            self._unread += data or b"\n"
         line, _, self._unread = self._unread.partition(b"\n")
         return line
 
-    def _take_prints(self) -> bool:
-        """Keep what the bot has printed, up to just over the limit. False at the end of it."""
-        data = os.read(self._pipes.prints, _CHUNK)
-        self.printed += data[: MOST_PRINTED + 1 - len(self.printed)]
-        return bool(data)
+    def _parse(self, line: bytes) -> str:
+        if line == guest.FAILED:
+            raise self._why_it_ended(None)
+        thrown = line.decode("utf-8-sig", "replace").rstrip("\r")
+        try:
+            return failures.legal_shape(thrown, self._launcher.terms.rules)
+        except IllegalThrow as error:
+            raise failures.failure_from(error, self._path) from None
 
-    def _signal(self, number: int) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._pid, number)
-
-    def _failure(self, time_waited: float | None) -> Failure:
+    def _why_it_ended(self, time_waited: float | None) -> Failure:
         self.close()
-        if given := [line for line in self._report.splitlines() if line.startswith('["')]:
-            return Failure(*json.loads(given[0]))
+        facts: dict[str, Any] = {}
+        with suppress(OSError, ValueError):
+            facts = json.loads(Path(self._folder, guest.FAILURE).read_bytes())
+        if "unstarted" in facts:
+            return Failure("could not be started", facts["unstarted"])
+        if facts and "late" not in facts:
+            return failures.failure_from_facts(facts, self._hint(facts))
+        time_waited = facts.get("late", time_waited)
         what = failures.timed_out(time_waited) if time_waited else failures.ending(self._status)
-        is_silent_program = time_waited and self._entrant.command
+        dump = ""
+        if isinstance(self._bot, BotFile):
+            remember_source(self._path, self._bot.source)
+            with suppress(OSError):
+                dump = Path(self._folder, guest.DUMP).read_text("utf-8", "replace")
+        is_silent_program = time_waited and self._is_program
         hint = "does it end each answer with a newline, and flush?" if is_silent_program else ""
-        return failures.failure_from_dump(what, self._report, self._path, hint)
+        return failures.failure_from_dump(what, dump, self._path, hint)
+
+    def _hint(self, facts: dict[str, Any]) -> str:
+        kinds, hosting = set(facts.get("kinds", ())), self._launcher.hosting
+        if "BdbQuit" in kinds and not hosting.debug:
+            return "match --debug stops at a breakpoint"
+        if not isinstance(self._bot, BotFile) or self._bot.packed or hosting.scratch:
+            return ""
+        if kinds & _FILE_TROUBLE or facts["detail"] == "Ran out of input":
+            return "--scratch gives each bot a folder of its own, with the files beside it"
+        return ""
+
+
+class HostedSeat:
+    def __init__(self, entrant: Any, settings: Any, seed: int, seats: Seats) -> None:
+        from janken.arena.process import OpenSpielBot
+
+        bot = entrant.file or OpenSpielBot(entrant.name.removeprefix("openspiel:"))
+        bot = Program(entrant.command, entrant.folder) if entrant.command else bot
+        stack = ExitStack()
+        self._seat = stack.enter_context(seats.seat(bot, seed))
+        self.throw, self.observe, self.close = self._seat.throw, self._seat.observe, stack.close
+
+    @property
+    def printed(self) -> bytes:
+        return self._seat.printed

@@ -1,34 +1,47 @@
-"""Makes every common source of randomness in a guest follow from its seat's seed."""
+"""Makes every common source of randomness follow from a seat's seed. It runs on Python 2.7 too."""
+# ruff: noqa: F401, UP031, UP036
 
-import ctypes
 import random
-import secrets
 import sys
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _entropy = random.Random()
 _seed_from = random.Random.seed
 
 
-def _seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
-    _seed_from(generator, _entropy.getrandbits(128) if a is None else a, version)
+def _seed(generator, a=None, *more, **named):
+    # type: (random.Random, Any, Any, Any) -> None
+    _seed_from(generator, _entropy.getrandbits(128) if a is None else a, *more, **named)
 
 
-def take_over_entropy() -> None:
+def take_over_entropy():
+    # type: () -> None
     """Make seeding with no argument draw from `seed_everything`'s seed. Call it before imports."""
     setattr(random.Random, "seed", _seed)  # noqa: B010
     vars(random)["seed"] = vars(random)["_inst"].seed
-    vars(secrets)["randbits"] = _entropy.getrandbits  # where NumPy's generators get their entropy
+    if sys.version_info[0] > 2:
+        import secrets
+
+        vars(secrets)["randbits"] = _entropy.getrandbits  # where NumPy gets its entropy
 
 
-def seed_everything(seed: int) -> None:
+def seed_everything(seed):
+    # type: (int) -> None
     # Each gets a stream of its own, and none gets that of the bot's `rng`.
-    _entropy.seed(f"entropy {seed}")
+    _entropy.seed("entropy %d" % seed)
     random.seed()
     # Drawn whether needed or not, so that it makes no difference when NumPy is imported.
     numpy_seed, c_seed = _entropy.getrandbits(32), _entropy.getrandbits(31)
-    if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed(numpy_seed)
-    libc = ctypes.CDLL(None)
+    if sys.modules.get("numpy.random"):
+        sys.modules["numpy.random"].seed(numpy_seed)
+    try:
+        import ctypes
+
+        libc = ctypes.CDLL(None)
+    except (ImportError, OSError, TypeError):  # built without ctypes, or on Windows
+        return
     libc.srandom(c_seed)
     libc.srand(c_seed)

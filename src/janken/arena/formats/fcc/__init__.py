@@ -1,0 +1,1 @@
+"""freeCodeCamp's format: a function `player(prev_play)`, with letters."""

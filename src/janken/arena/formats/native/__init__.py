@@ -1,0 +1,1 @@
+"""janken's own format: a class with `throw` and `observe`."""

@@ -1,0 +1,59 @@
+"""The files that a notebook writes with `%%writefile`, which is how Kaggle's make their agents."""
+
+import json
+import re
+
+from janken.arena.formats.archives import check_paths, inner_path
+from janken.errors import InputError
+from janken.text import decode_file
+
+_WRITEFILE = re.compile(r"\s*%%(?:writefile|file)[ \t]+(?P<words>.*)\n?")
+_APPEND = re.compile(r"(?:^|\s)(?:-a|--append)(?=\s|$)")
+# Where Kaggle and Colab run a notebook, and so where it writes.
+_WORKING_FOLDER = re.compile(r"^(/kaggle/working|/kaggle_simulations/agent|/content)/")
+
+
+def is_notebook(path: str, data: bytes) -> bool:
+    return path.lower().endswith(".ipynb") or (data.startswith(b"{") and b'"nbformat"' in data)
+
+
+def without_writefile(source: str) -> str:
+    """A cell that was saved as a file, with its first line made a comment."""
+    return source.replace("%%", "#%%", 1) if _WRITEFILE.match(source) else source
+
+
+def files_in(data: bytes, shown: str) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    try:
+        for cell in _code_cells(data, shown):
+            if magic := _WRITEFILE.match(cell):
+                words, appends = _APPEND.subn("", magic["words"])
+                name = _name(words.strip().strip("\"'"))
+                body = cell[magic.end() :].removesuffix("\n") + "\n"
+                before = files.get(name, b"") if appends else b""
+                files[name] = before + body.encode(errors="replace")
+        check_paths(files)
+    except InputError as error:
+        raise InputError(error.cause, shown, error.line) from None
+    if not any(name.endswith(".py") for name in files):
+        cause = "no cell writes a bot: start the bot's cell with %%writefile submission.py"
+        raise InputError(cause, shown)
+    return files
+
+
+def _code_cells(data: bytes, shown: str) -> list[str]:
+    try:
+        cells = json.loads(decode_file(data).text)["cells"]
+        return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    except json.JSONDecodeError as error:
+        raise InputError(f"this notebook is damaged: {error.msg}", shown, error.lineno) from None
+    except (KeyError, TypeError, ValueError, RecursionError):
+        raise InputError("this is not a notebook in Jupyter's format 4", shown) from None
+
+
+def _name(written: str) -> str:
+    """A file that is written outside the notebook's folder is known by its last name alone."""
+    written = _WORKING_FOLDER.sub("", written)
+    if written.startswith(("/", "~", "..")):
+        written = written.rpartition("/")[2]
+    return inner_path(written)

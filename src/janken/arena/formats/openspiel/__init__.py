@@ -1,0 +1,1 @@
+"""The RoShamBo competition bots, through OpenSpiel. They are named, so none needs detecting."""
