@@ -22,7 +22,7 @@ def test_imports_run_one_way(package):
         node.module.partition(".")[2].partition(".")[0]
         for path in (ROOT / "src/janken" / package).rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("janken")
+        if isinstance(node, ast.ImportFrom) and not node.level and node.module.startswith("janken")
     }
     assert imported - {package, "errors", "text", "machine"} == MAY_IMPORT[package]
 
