@@ -27,21 +27,39 @@ def _examples(folder):
     shutil.copytree(EXAMPLES, "examples")
 
 
+def run_example(example):
+    """A command may fail only where the example shows its error, or says `# exits 1`."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    command, _, expected = example.partition("\n")
+    done = subprocess.run(
+        command,
+        shell=True,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        env=os.environ | {"PATH": path},
+    )
+    assert doctest.OutputChecker().check_output(expected, done.stdout, doctest.ELLIPSIS), (
+        done.stdout
+    )
+    if stated := re.search(r"# exits (\d+)$", command):
+        assert done.returncode == int(stated[1]), f"{command}\n{done.stdout}"
+    elif not re.search(r"(?m)^janken.*: error: ", expected):
+        assert done.returncode == 0, f"{command}\n{done.stdout}"
+        assert "janken: error: " not in done.stdout, command  # the start of a pipeline
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
 def test_commands(page):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     for example in re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]:
-        command, _, expected = example.partition("\n")
-        shown = subprocess.run(
-            command,
-            shell=True,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            env=os.environ | {"PATH": path},
-        ).stdout
-        assert doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS), shown
+        run_example(example)
+
+
+@pytest.mark.parametrize("command", ["janken match rok paper", "janken match rok paper | cat"])
+def test_a_failure_cannot_hide_under_the_dots(command):
+    with pytest.raises(AssertionError):
+        run_example(f"{command}\n...\n")
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])

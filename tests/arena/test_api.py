@@ -1,15 +1,17 @@
 import csv
 import dataclasses
+import inspect
+import json
 import os
 import random
 import signal
-from importlib.util import find_spec
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from janken import JankenError
-from janken.arena import match, rate, tournament
+from janken.arena import match, named, rate, tournament
 from tests.helpers import write
 
 UNSEEDED = """
@@ -53,9 +55,9 @@ def test_a_drawn_seed_repeats_the_match():
 def test_a_tournament():
     result = tournament(["rock", "paper", "rock"], throws=10, repeat=2)
     assert [dataclasses.astuple(standing) for standing in result.standings] == [
-        ("paper", 10, 10, 10, 0, False),
-        ("rock", -5, -5, -5, 0, True),
-        ("rock#2", -5, -5, -5, 0, False),
+        ("paper", 10, 10, 10, 0, False, (4, 0, 0)),
+        ("rock", -5, -5, -5, 0, True, (0, 2, 2)),
+        ("rock#2", -5, -5, -5, 0, False, (0, 2, 2)),
     ]
     assert result.table["rock"] == {"paper": -10, "rock#2": 0}
 
@@ -95,19 +97,6 @@ def test_the_trace(folder):
         match(write("bot.py", NUMPY), "rock", trace="./bot.py")
 
 
-@pytest.mark.skipif(not find_spec("matplotlib"), reason="needs the extra plot")
-def test_plots_show_names_as_text(folder):
-    name = write(r"_$\oops{$.py", NUMPY)
-    tournament([name, "rock", "✌"], throws=5, repeat=2, plot="t.svg")
-    rate(name, ["rock", name], throws=5, repeat=2, plot="r.PNG")
-    assert "oops" in Path("t.svg").read_text()
-    assert Path("r.PNG").read_bytes().startswith(b"\x89PNG")
-    for path, message in [("plot.txt", "must end in"), ("gone/plot.png", "no such folder")]:
-        with pytest.raises(JankenError, match=message):
-            tournament(["rock", "paper"], plot=path, log="log")
-    assert not Path("log").exists()
-
-
 def test_a_missing_extra(monkeypatch):
     monkeypatch.setattr("janken.machine.find_spec", lambda name: None)
     with pytest.raises(JankenError, match=r"pip install '\.\[plot\]'"):
@@ -132,3 +121,73 @@ def test_the_callers_process_is_left_as_it_was(folder):
     assert match(bot, bot).draws == 1000
     assert not match(bot, Dice).forfeits
     assert state() == before
+
+
+def test_the_options_show_in_help_and_no_others_pass():
+    assert inspect.signature(tournament).parameters["repeat"].default == 10
+    with pytest.raises(TypeError, match="'repeat'"):
+        match("rock", "paper", repeat=2)
+
+
+def test_too_many_matches_are_refused_at_once(folder):
+    with pytest.raises(JankenError, match=r"1,000,000,000 matches.* limit .* 10,000,000"):
+        tournament(["rock", "paper"], repeat=10**9, log="log")
+    assert not Path("log").exists()
+
+
+def test_every_match_is_kept():
+    result = tournament(["rock", "paper", "random"], throws=10, repeat=2, seed=1)
+    assert [m.players for m in result.matches[::2]] == [
+        ("paper", "random"),
+        ("paper", "rock"),
+        ("random", "rock"),
+    ]
+    assert result.matches[0] == match("paper", "random", throws=10, seed=1)
+    rating = rate("rock", ["paper", "scissors", "rock"], throws=10, repeat=1)
+    assert [(*m.players, m.wins, m.net) for m in rating.matches] == [
+        ("rock", "paper", (0, 10), -10),
+        ("rock", "rock#2", (0, 0), 0),
+        ("rock", "scissors", (10, 0), 10),
+    ]
+    assert dataclasses.asdict(rating.record) == {"won": 1, "drawn": 1, "lost": 1}
+    for kept in (result, rating, match("rock", "paper")):
+        assert "matches" not in json.loads(json.dumps(dataclasses.asdict(kept)))
+
+
+def test_repeats_with_no_spread_say_so():
+    (note,) = rate("paper", ["rock", "random"], throws=100, seed=1).notes
+    assert "no spread for paper against rock," in note
+    assert "unseen in 10 matches could still come in up to 26%" in note  # 0.74 ** 10 is 5%
+    assert rate("paper", ["random"], throws=100, seed=1).notes == ()
+
+
+def test_any_player_can_be_named():
+    players = [named("dice", partial(Dice)), named("stone", "rock"), named("stone", "markov")]
+    assert set(tournament(players, throws=5, repeat=1).table) == {"dice", "stone", "stone#2"}
+    with pytest.raises(JankenError, match="no name"):
+        named(Dice, "dice")
+
+
+def test_a_function_plays_in_the_format_of_its_site():
+    def agent(observation, configuration):
+        return observation.step % configuration.signs
+
+    def player(prev_play):
+        return "R"
+
+    result = match(agent, player, throws=10)
+    assert (result.formats, result.wins) == (("kaggle", "fcc"), (3, 3))
+    assert match(lambda rules, rng: Dice(rules, rng), "rock").formats[0] == "class"
+
+
+def test_results_are_tables_in_a_notebook():
+    bold = named("<b>", "paper")
+    results = [match(bold, "rock"), tournament([bold, "rock"]), rate("rock", [bold], baseline=bold)]
+    for html in (result._repr_html_() for result in results):
+        assert "<table>" in html and "&lt;b&gt;" in html and "<b>" not in html
+
+
+def test_each_sides_habit():
+    copying, beyond_chance = match("copy", "random", seed=1).habits()
+    assert copying[:3] == ("it copies its opponent's last shape", 999, 999)
+    assert beyond_chance is None

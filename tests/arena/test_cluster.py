@@ -1,6 +1,7 @@
 """A real Dask scheduler and workers, as processes on loopback."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,10 +11,11 @@ from pathlib import Path
 import pytest
 
 from janken import JankenError
-from janken.arena import cluster, tournament
-from tests.helpers import JANKEN, janken, janken_json, wait_until, write
+from janken.arena import tournament
+from janken.arena.runners import cluster
+from tests.helpers import JANKEN, ROOT, janken, janken_json, wait_until, write
 
-distributed = pytest.importorskip("distributed", reason="needs the extra dask")
+pytest.importorskip("distributed", reason="needs the extra dask")
 
 # Each match notes its Dask worker's name, and then waits while the file "hold" exists.
 BOT = """
@@ -27,39 +29,90 @@ BOT = """
     """
 
 
-def test_losing_a_worker_changes_nothing(folder):
-    arguments = ["tournament", "bot.py", "random", "markov", "--throws=50", "--seed=1"]
-    arguments += ["--repeat=4", "--timeout=60"]
-    write("bot.py", BOT.format(folder=str(folder)))
-    expected = janken_json(*arguments)
-    (folder / "elsewhere").mkdir()
-    Path("hold").touch()
+ARGUMENTS = ["tournament", "bot.py", "random", "markov", "--throws=50", "--seed=1", "--repeat=4"]
+ARGUMENTS += ["--timeout=60"]
+DASHBOARD = ["--no-dashboard", "--host=127.0.0.1", "--dashboard-address=127.0.0.1:0"]
 
-    with ExitStack() as stack:
 
-        def start(*command, **options):
-            process = stack.enter_context(subprocess.Popen(command, **options))
-            stack.callback(process.kill)
-            return process
+class Dask:
+    """A scheduler, and whatever else is started beside it."""
 
-        local = stack.enter_context(
-            distributed.LocalCluster(
-                n_workers=0, host="127.0.0.1", scheduler_port=0, dashboard_address="127.0.0.1:0"
-            )
+    def __init__(self, stack):
+        self._stack = stack
+        command = [sys.executable, "-m", "distributed.cli.dask_scheduler", *DASHBOARD]
+        self.scheduler = self.start(*command, "--port=0", "--scheduler-file=dask.json")
+        file = Path("dask.json")
+        wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
+
+    def start(self, *command, **options):
+        process = self._stack.enter_context(subprocess.Popen(command, text=True, **options))
+        self._stack.callback(process.kill)
+        return process
+
+    def worker(self, *environment):
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", self.address, *DASHBOARD]
+        return self.start(
+            "env", *environment, *command, "--nthreads=2", "--no-nanny", cwd="elsewhere"
         )
-        dask = [sys.executable, "-m", "distributed.cli.dask_worker", local.scheduler_address]
-        dask += ["--nthreads=2", "--no-nanny", "--no-dashboard", "--host=127.0.0.1"]
-        dask += ["--dashboard-address=127.0.0.1:0"]
-        workers = [start("env", f"WORKER={name}", *dask, cwd="elsewhere") for name in "ab"]
-        wait_until(lambda: len(local.scheduler.workers) == 2)
 
-        scheduler = f"--scheduler={local.scheduler_address}"
-        run = start(*JANKEN, *arguments, scheduler, "--json", stdout=subprocess.PIPE)
-        wait_until(lambda: Path("busy").read_text().split())
-        Path("bot.py").unlink()  # from here on, only the source that travelled can be used
-        workers["ab".index(Path("busy").read_text().split()[0])].kill()
-        Path("hold").unlink()
-        assert json.loads(run.communicate(timeout=100)[0]) == expected
+    def run(self):
+        arguments = [*ARGUMENTS, f"--scheduler={self.address}", "--json"]
+        return self.start(*JANKEN, *arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+
+@pytest.fixture
+def dask(folder):
+    write("bot.py", BOT.format(folder=str(folder)))
+    Path("elsewhere").mkdir()
+    with ExitStack() as stack:
+        yield Dask(stack)
+
+
+def busy_workers():
+    return Path("busy").read_text().split() if Path("busy").exists() else []
+
+
+def test_losing_a_worker_changes_nothing(dask):
+    expected = janken_json(*ARGUMENTS)
+    Path("hold").touch()
+    workers = {name: dask.worker(f"WORKER={name}") for name in "ab"}
+    run = dask.run()
+    wait_until(busy_workers)
+    Path("bot.py").unlink()  # from here on, only the source that travelled can be used
+    workers[busy_workers()[0]].kill()
+    Path("hold").unlink()
+    assert json.loads(run.communicate(timeout=100)[0]) == expected
+
+
+def last_words(run):
+    """What a failed run said, but for its wait for a worker."""
+    said = run.communicate(timeout=100)[1].splitlines()
+    assert run.returncode == 1
+    (line,) = (line for line in said if "waiting for a worker" not in line)
+    return line
+
+
+def test_losing_the_scheduler_is_one_line(dask):
+    Path("hold").touch()
+    dask.worker("WORKER=a")
+    run = dask.run()
+    wait_until(busy_workers)
+    dask.scheduler.kill()
+    assert "connection to the Dask scheduler was lost" in last_words(run)
+    Path("hold").unlink()
+
+
+@pytest.mark.parametrize("change", ["edited", "without runners"])
+def test_a_worker_with_another_janken_is_one_line(dask, change):
+    other = Path("other/janken").absolute()
+    shutil.copytree(ROOT / "src/janken", other)
+    if change == "edited":
+        (other / "bots/simple.py").write_text((other / "bots/simple.py").read_text() + "# new")
+    else:
+        shutil.rmtree(other / "arena/runners")
+    dask.worker(f"PYTHONPATH={other.parent}")
+    assert "another version" in last_words(dask.run())
 
 
 def test_no_scheduler_there(monkeypatch, unused_address):

@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -88,9 +89,11 @@ def test_saved_by_an_editor(logged, encoding):
         ({"timeout": 1}, None, "--timeout 5"),
         ({}, ("log.jsonl", '{"scissors": "crushes"}, "draws": []', DRAWN), "other rules"),
         ({}, ("bot.py", "25", "26"), "'bot.py' has changed"),
-        ({}, ("log.jsonl", '"version": 1', '"version": 2'), "newer janken"),
+        ({}, ("log.jsonl", '"version": 2', '"version": 3'), "newer janken"),
         ({}, ("log.jsonl", '"wins"', "wins"), "line 2: this line is damaged"),
         ({}, ("log.jsonl", '"wins": [', '"wins": [99'), "line 2: this line is damaged"),
+        ({}, ("log.jsonl", '"net": ', '"net": 1e9, "x": '), "line 2: this line is damaged"),
+        ({}, ("log.jsonl", '"crushes"', "2"), "other rules"),
     ],
 )
 def test_a_log_that_does_not_fit_is_left_as_it_is(logged, options, edit, message):
@@ -126,3 +129,12 @@ def test_a_version_1_log_opens_whole(folder):
     result = tournament(["rock", "paper"], throws=10, repeat=2, log=LOG)
     assert (result.seed, result.table["rock"]["paper"]) == (42, 4.5)
     assert result.forfeits[0].reason == "KeyError at bot.py:4"
+
+
+def test_a_second_thread_is_refused(folder):
+    def try_from_another_thread(done, total):
+        with ThreadPoolExecutor() as pool, pytest.raises(JankenError, match="another run"):
+            pool.submit(tournament, ["rock", "paper"], log=LOG, **OPTIONS).result()
+
+    tournament(["rock", "paper"], log=LOG, progress=try_from_another_thread, **OPTIONS)
+    assert LOG.read_text().count("\n") == 3

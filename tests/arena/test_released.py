@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from janken import JankenError
 from janken.arena import match, rate, tournament
 from tests.helpers import janken
 
@@ -84,3 +85,25 @@ def test_a_seeded_game(bot):
     shown = janken("play", bot, "--seed=5", input=b"r\np\np\ns\nr\nr\n" * 3).stdout
     thrown = [line.split()[2][0] for line in shown.splitlines() if "Score:" in line]
     assert "".join(thrown) == RESULTS["play"][bot]
+
+
+@pytest.mark.parametrize(
+    ("run", "doubts"),
+    [
+        ("files", []),
+        ("rpscontest", ["run as Python 3"]),
+        ("classes", ["'Dice'", "'Stubborn'", "'partial'"]),
+        ("programs", ["whether 'mybot' has changed"]),
+        ("champion", ["which revision"]),
+    ],
+)
+def test_what_a_log_of_version_1_cannot_show_is_said(runs, caplog, run, doubts):
+    tournament(runs[run], log=f"{run}.jsonl", **OPTIONS)
+    assert all(doubt in said for doubt, said in zip(doubts, caplog.messages, strict=True))
+
+
+@pytest.mark.parametrize(("run", "file"), [("files", "dice.py"), ("programs", "echo.sh")])
+def test_a_log_of_version_1_still_refuses_a_changed_file(runs, run, file):
+    Path(file).write_text(Path(file).read_text() + "# changed")
+    with pytest.raises(JankenError, match="has changed"):
+        tournament(runs[run], log=f"{run}.jsonl", **OPTIONS)

@@ -2,14 +2,21 @@ from random import Random
 
 import pytest
 
-from janken.arena.stats import estimate, student_quantile
+from janken.arena.stats import estimate, unseen_share
 
 
 @pytest.mark.parametrize(
     ("freedom", "tabled"), [(1, 12.706), (2, 4.303), (3, 3.182), (9, 2.262), (120, 1.980)]
 )
 def test_students_table(freedom, tabled):
-    assert student_quantile(freedom) == pytest.approx(tabled, rel=0.002)
+    # One match of n among n - 1 of 0 has a mean and a standard error of 1.
+    assert estimate([[freedom + 1, *[0] * freedom]], 1000).high == pytest.approx(
+        1 + tabled, abs=0.001
+    )
+
+
+def test_the_rule_of_three():
+    assert unseen_share(1000) == pytest.approx(3 / 1000, rel=0.01)
 
 
 def test_one_pairing():

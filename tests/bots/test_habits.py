@@ -2,11 +2,17 @@ from random import Random
 
 import pytest
 
-from janken.bots.habits import strongest_habit
+from janken.bots.habits import IT, Habits
 from janken.rules import CLASSIC
 from tests.helpers import OUTCOME, SHAPES
 
 BEATER = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
+
+
+def strongest_habit(rules, throws, **options):
+    habits = Habits(rules, **options)
+    habits.add(throws)
+    return habits.strongest()
 
 
 def game(habit, seed, length=150):
@@ -44,3 +50,16 @@ def test_chance_is_no_habit():
     games = [game(lambda *_: None, seed, length=60) for seed in range(100)]
     assert sum(strongest_habit(CLASSIC, throws) is not None for throws in games) <= 2
     assert strongest_habit(CLASSIC, []) is strongest_habit(CLASSIC, [("paper", "rock")] * 4) is None
+
+
+def test_a_bot_is_spoken_of_as_it():
+    habit = strongest_habit(CLASSIC, game(lambda opponent, you: opponent, 1, 31), voice=IT)
+    evidence = "30 times out of 30, where chance gives about 10"
+    assert str(habit) == f"it copies its opponent's last shape ({evidence})"
+
+
+def test_counting_as_the_throws_come_changes_nothing():
+    throws, habits = game(lambda opponent, you: BEATER[you], seed=2, length=40), Habits(CLASSIC)
+    for throw in throws:
+        habits.add([throw])
+    assert habits.strongest()[:3] == strongest_habit(CLASSIC, throws)[:3]

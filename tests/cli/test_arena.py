@@ -1,3 +1,7 @@
+from pathlib import Path
+
+import pytest
+
 from tests.helpers import janken, janken_json, terminal, write
 
 
@@ -38,3 +42,68 @@ def test_a_long_run_shows_progress(folder):
     bot = write("slow.py", "import time\ntime.sleep(0.3)\ndef agent(): return 0")
     with terminal("rate", bot, "rock", "--throws=1", "--repeat=6", "--workers=1") as screen:
         assert "/6" in screen.expect("return: 0.0")
+
+
+def test_the_table_says_where_repeats_show_no_spread():
+    assert "no spread for paper against rock" in janken("tournament", "rock", "paper").stdout
+
+
+def test_a_forfeits_traceback_is_printed(folder):
+    write("bot.py", "def pick():\n    return 1 // 0\ndef agent(observation):\n    return pick()")
+    shown = janken("match", "bot.py", "rock").stdout
+    assert shown.index("line 4, in agent") < shown.index("line 2, in pick")
+    assert shown.splitlines()[-1].startswith("bot.py forfeited against rock at throw 1: Zero")
+
+
+def test_a_breakpoint_has_the_terminal(folder):
+    write("bot.py", "def agent():\n    secret = 6 * 7\n    breakpoint()\n    return 1")
+    with terminal("match", "bot.py", "rock", "--throws=1", "--debug") as screen:
+        for typed, reply in [("p secret", "42"), ("c", "bot.py wins by 1")]:
+            screen.expect("(Pdb)")
+            screen.type(f"{typed}\n")
+            screen.expect(reply)
+
+
+def test_explain():
+    arguments = ["match", "rotate", "random", "--seed=1", "--explain"]
+    *_, first, second = janken(*arguments).stdout.splitlines()
+    assert "habit of rotate: it throws what beats its own last shape (999 times" in first
+    assert second == "random showed no habit beyond chance."
+    habits = janken_json(*arguments)["habits"]
+    assert (habits["rotate"]["times"], habits["random"]) == (999, None)
+
+
+@pytest.mark.parametrize(("opponent", "warned"), [("rock", False), ("rotate", True)])
+def test_a_freecodecamp_player_under_60_percent(folder, opponent, warned):
+    bot = write("bot.py", "def player(prev_play): return 'P'")
+    assert ("afresh" in janken("match", bot, opponent).stderr) == warned
+
+
+def test_a_baseline():
+    arguments = ["rate", "paper", "rock", "scissors", "paper", "--baseline=rock", "--throws=6"]
+    assert janken_json(*arguments)["baseline"] == {
+        "player": "rock",
+        **dict.fromkeys(["difference", "low", "high"], 0),
+        "opponents": {
+            name: dict.fromkeys(["difference", "low", "high"], difference)
+            for name, difference in {"rock": 6, "scissors": -12, "paper": 6}.items()
+        },
+    }
+    lines = words(janken(*arguments).stdout)
+    assert "scissors -6.0 -6.0 to -6.0 -12.0 -12.0 to -12.0 worse" in lines
+    assert (
+        "difference from rock: +0.0 (paired 95% interval 0.0 to 0.0): no more than noise" in lines
+    )
+
+
+def test_trying_out_a_folder(folder):
+    Path("bots").mkdir()
+    write("bots/good.py", "output = 'R'")
+    write("bots/late.py", "def agent(observation): return [0, 1, 2][observation.step]")
+    write("bots/typo.py", "def agent(:")
+    _, good, late, typo, _, total = words(janken("bots", "bots").stdout)
+    assert good == "bots/good.py rpscontest yes"
+    assert late.startswith("bots/late.py kaggle no throw 4: IndexError at late.py:1")
+    assert typo.startswith("bots/typo.py - no line 1: ")
+    assert total == "1 of 3 bots survived 30 throws."
+    assert "no such file" in janken("bots", "bots/good.py", "gone.py", status=1).stderr

@@ -49,3 +49,25 @@ def test_a_bot_that_fails(folder):
     shown = janken("play", bot, input=b"p\np\n").stdout
     assert "forfeited at throw 2: IndexError at bot.py:2" in shown
     assert "after 1 throw:" in shown
+
+
+@pytest.mark.parametrize(
+    ("moves", "ending"),
+    [
+        (
+            b"p\nr\ns\np\np\n",
+            "You are first to 2.\nFinal score after 4 throws: you 2, rock 1, 1 draw.",
+        ),
+        (b"s\ns\np\n", "rock is first to 2.\nFinal score after 2 throws: you 0, rock 2, 0 draws."),
+        (b"p\n", "draws.\n\nFinal score after 1 throw: you 1, rock 0, 0 draws."),
+    ],
+)
+def test_first_to(moves, ending):
+    assert janken("play", "rock", "--first-to=2", input=moves).stdout.endswith(f"{ending}\n")
+
+
+def test_stakes_are_shown(folder):
+    rules = write("r.toml", "b = []\n[a]\nbeats = { b = 2.5 }")
+    shown = janken("play", "a", "--rules", rules, input=b"b\nb\n").stdout
+    assert "You lose 2.5: a beats b" in shown
+    assert shown.endswith("your net stakes -5.\n")

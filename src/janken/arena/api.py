@@ -1,125 +1,130 @@
-"""`match`, `tournament` and `rate`.
+"""`match`, `tournament`, `rate` and `check_bots`.
 
-A player is what the command line takes, a path, or a class (see `janken.bots.Player`). The keyword
-arguments are the commands' flags. `progress` is told how much is done, and how much there is.
+A player is what the command line takes, a path, a class (see `janken.bots.Player`), a Kaggle or
+freeCodeCamp function, or any of those under `named`. The keyword arguments are the commands' flags.
 """
 
+from array import array
 from collections.abc import Iterable
 from contextlib import ExitStack
-from itertools import combinations, count
+from dataclasses import replace
+from itertools import combinations
+from math import comb
+from typing import Unpack
 
-from janken.arena import plotting, ranking
-from janken.arena.engine import Pairing, Watcher, play
-from janken.arena.entrants import Spec, entrants_for, numbered, one_entrant
+from janken.arena import engine, ranking, roster
+from janken.arena.entrants import Spec, entrants_for, find, numbered, refuse_bad, single
+from janken.arena.options import (
+    MatchOptions,
+    Options,
+    Progress,
+    SeriesOptions,
+    settings_from,
+    takes,
+)
+from janken.arena.outputs import check_outputs
+from janken.arena.plotting import plotted
 from janken.arena.prints import Prints
-from janken.arena.process.hosts import Hosts
-from janken.arena.results import MatchResult, Rating, TournamentResult
-from janken.arena.series import Path, Plan, Progress, play_series
-from janken.arena.settings import RulesSource, Settings, load_rules, seed_or_drawn
-from janken.arena.trace import tracing
+from janken.arena.process import Seats
+from janken.arena.results import Checkup, MatchResult, Rating, TournamentResult
+from janken.arena.series import check_size, play_series
+from janken.arena.trace import Trace
 from janken.errors import InputError
-from janken.rules import CLASSIC
 
-THROWS = 1000
-TIMEOUT = 5.0
-REPEAT = 10
+TRIAL_THROWS = 30
+
+_REPORTS = 1000  # in a match, to its trace and its progress
 
 
-def match(
-    first: Spec,
-    second: Spec,
-    *,
-    rules: RulesSource = CLASSIC,
-    throws: int = THROWS,
-    seed: int | None = None,
-    timeout: float = TIMEOUT,
-    trace: Path | None = None,
-    progress: Progress | None = None,
-) -> MatchResult:
+@takes(MatchOptions)
+def match(first: Spec, second: Spec, **options: Unpack[MatchOptions]) -> MatchResult:
     """Play one match. With the same seed, it is this pair's first match in a tournament."""
-    settings = Settings(load_rules(rules), throws, seed_or_drawn(seed), timeout)
-    one, other = numbered(one_entrant(spec, settings.rules) for spec in (first, second))
-    labels = (one.label, other.label)
+    settings = settings_from(options)
+    rules, progress = settings.rules, options["progress"]
+    one, other = numbered(entrants_for([first, second], rules))
+    check_outputs(options, settings, [one, other])
+
+    throws = array("B" if len(rules.shapes) <= 16 else "I")
+    watchers: list[engine.Watcher] = [throws.fromlist]
+    stride = engine.LONGEST_STRIDE
     with ExitStack() as stack:
-        watch = None if trace is None else stack.enter_context(tracing(trace, [one, other]))
+        trace = None
+        if options["trace"] is not None:
+            trace = stack.enter_context(Trace(options["trace"], rules))
+            watchers.append(trace.add)
         if progress:
-            watch = _with_progress(watch, progress, throws)
-        hosts = stack.enter_context(Hosts(settings))
-        entrants = {one.label: one, other.label: other}
-        played = play(Pairing(*labels, 0), entrants, settings, hosts, watch)
-    prints = Prints()
-    for label, printed in zip(labels, played.printed, strict=True):
-        prints.show(label, printed)
-    draws, formats = throws - sum(played.wins), (one.format, other.format)
-    return MatchResult(labels, played.wins, draws, settings.seed, played.forfeits, formats)
+            watchers.append(lambda _: progress(len(throws), settings.throws))
+        if trace or progress:
+            stride = min(stride, max(1, settings.throws // _REPORTS))
+        seats = stack.enter_context(Seats(settings, settings.hosting))
+        result, printed = engine.play((one, other), 0, settings, seats, watchers, stride)
+        if trace:
+            trace.add_forfeited(result)
+    if progress and result.forfeits:
+        progress(settings.throws, settings.throws)
+    for player, output in zip(result.players, printed, strict=True):
+        Prints().show(player, output)
+    return plotted(result._keeping(rules=rules, _throws=throws), options["plot"])
 
 
-def tournament(
-    players: Iterable[Spec],
-    *,
-    rules: RulesSource = CLASSIC,
-    throws: int = THROWS,
-    seed: int | None = None,
-    timeout: float = TIMEOUT,
-    repeat: int = REPEAT,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    log: Path | None = None,
-    plot: Path | None = None,
-    progress: Progress | None = None,
-) -> TournamentResult:
-    """Play `repeat` matches for every pair of players."""
-    plan = Plan(load_rules(rules), throws, seed, timeout, repeat, workers, scheduler, log, progress)
-    entrants = entrants_for(players, plan.rules, run_here=scheduler is None)
+@takes(SeriesOptions)
+def tournament(players: Iterable[Spec], **options: Unpack[SeriesOptions]) -> TournamentResult:
+    """Play `repeat` matches for every pair of players. A folder is all the bots in it."""
+    settings, run_here = settings_from(options), options["scheduler"] is None
+    found = find(players, settings.rules, run_here=run_here)
+    entrants = roster.enter(found, settings, run_here=run_here)
     if len(entrants) < 2:
         raise InputError("a tournament needs at least 2 players")
-    if plot is not None:
-        plotting.check_target(plot)
-    series = play_series(combinations(entrants, 2), plan)
+    check_size(comb(len(entrants), 2), options["repeat"])
+    check_outputs(options, settings, entrants)
+    series = play_series(combinations(entrants, 2), settings, options)
     result = ranking.standings(series, [entrant.label for entrant in entrants])
-    if plot is not None:
-        plotting.plot_tournament(result, plot)
-    return result
+    return plotted(result, options["plot"])
 
 
+@takes(SeriesOptions)
 def rate(
     player: Spec,
     opponents: Iterable[Spec],
     *,
-    rules: RulesSource = CLASSIC,
-    throws: int = THROWS,
-    seed: int | None = None,
-    timeout: float = TIMEOUT,
-    repeat: int = REPEAT,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    log: Path | None = None,
-    plot: Path | None = None,
-    progress: Progress | None = None,
+    baseline: Spec | None = None,
+    **options: Unpack[SeriesOptions],
 ) -> Rating:
-    """Play `repeat` matches against each opponent, the player's own copy too if it is listed."""
-    plan = Plan(load_rules(rules), throws, seed, timeout, repeat, workers, scheduler, log, progress)
-    rated = one_entrant(player, plan.rules, run_here=scheduler is None)
-    listed = entrants_for(opponents, plan.rules, run_here=scheduler is None)
-    if not listed:
+    """Play `repeat` matches against each opponent, the player's own copy too if it is listed.
+
+    A `baseline` plays the same opponents on the same seeds, to show what a change has earned.
+    """
+    settings, run_here = settings_from(options), options["scheduler"] is None
+    specs = [player] if baseline is None else [player, baseline]
+    own = [single(spec, settings.rules, run_here=run_here) for spec in specs]
+    found = find(opponents, settings.rules, run_here=run_here)
+    rated, *others = roster.enter([*own, *found], settings, run_here=run_here)
+    old = None if baseline is None else replace(others.pop(0), replaces=rated.label)
+    if not others:
         raise InputError("a rating needs at least 1 opponent")
-    if plot is not None:
-        plotting.check_target(plot)
-    _, *others = numbered([rated, *listed])
-    series = play_series(((rated, other) for other in others), plan)
-    labels = {shown.label: other.label for shown, other in zip(listed, others, strict=True)}
-    result = ranking.rating(series, rated.label, labels)
-    if plot is not None:
-        plotting.plot_ratings([result], plot)
-    return result
+    shown, others = numbered(others), numbered([rated, *others])[1:]
+    sides = [rated, old] if old else [rated]
+    check_size(len(sides) * len(others), options["repeat"])
+    check_outputs(options, settings, [*sides, *others])
+    series = play_series(((side, other) for side in sides for other in others), settings, options)
+    labels = {name.label: other.label for name, other in zip(shown, others, strict=True)}
+    return plotted(ranking.rating(series, rated.label, labels, old), options["plot"])
 
 
-def _with_progress(watch: Watcher | None, progress: Progress, throws: int) -> Watcher:
-    thrown = count(1)
+@takes(Options)
+def check_bots(
+    players: Iterable[Spec], *, progress: Progress | None = None, **options: Unpack[Options]
+) -> tuple[Checkup, ...]:
+    """Each bot's format, and whether it survives the first 30 throws of a match.
 
-    def both(first: str, second: str, payoff: int) -> None:
-        if watch:
-            watch(first, second, payoff)
-        progress(next(thrown), throws)
-
-    return both
+    A folder is all the bots in it. A bot that is named by itself and cannot be read is an error.
+    """
+    settings = settings_from(options)
+    found = find(players, settings.rules)
+    refuse_bad(one for one in found if not one.folder)
+    checkups = []
+    for checkup in roster.try_out(found, settings, TRIAL_THROWS):
+        checkups.append(checkup)
+        if progress:
+            progress(len(checkups), len(found))
+    return tuple(checkups)

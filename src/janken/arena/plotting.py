@@ -1,78 +1,136 @@
-"""Draws standings, cross-tables and ratings. Matplotlib is loaded only when one is asked for."""
+"""Draws results, at a bounded size. Matplotlib is loaded only when a plot is asked for."""
 
+import math
 import os
-import warnings
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from janken.arena.results import Rating, TournamentResult
+from janken.arena.display import unit
 from janken.errors import InputError
 from janken.machine import require_extra
-from janken.text import listing, printable, using_file
+from janken.rules.figures import plain, save
+from janken.text import printable
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+    from janken.arena.results import MatchResult, Rating, TournamentResult
+
 _ROW_HEIGHT = 0.28  # inches
+_MOST_ROWS = 50  # beyond this, the figure grows no more and only some rows are named
 _LONGEST_LABEL = 40
 _MOST_PLAYERS_WITH_NUMBERS = 16
-_UNIT = "net wins per match, with 95% interval"
+_MOST_POINTS = 2000
+
+_Result = TypeVar("_Result", "MatchResult", "Rating", "TournamentResult")
 
 
-def check_target(path: str | os.PathLike[str]) -> None:
-    """Refuse before the matches what could not be written after them."""
-    require_extra("plot", "matplotlib", "a plot")
-    name = os.fspath(path)
-    if not name.lower().endswith(SUFFIXES):
-        raise InputError(f"a plot's name must end in {listing(SUFFIXES)}", printable(name))
-    folder = os.path.dirname(name) or "."
-    if not os.path.isdir(folder):
-        raise InputError("no such folder", printable(folder))
-    if os.path.isdir(name) or not os.access(name if os.path.exists(name) else folder, os.W_OK):
-        raise InputError("a plot cannot be written there", printable(name))
+class PlotError(InputError):
+    """The matches were played, but the plot could not be written. `result` is theirs."""
+
+    result: "MatchResult | Rating | TournamentResult"
 
 
-def plot_tournament(result: TournamentResult, path: str | os.PathLike[str]) -> None:
+def plotted(result: _Result, path: str | os.PathLike[str] | None) -> _Result:
+    """The result, after its plot is written if one was asked for."""
+    if path is None:
+        return result
+    try:
+        save(result.plot(), path)
+    except Exception as error:
+        cause = error.cause if isinstance(error, InputError) else repr(error)
+        failed = PlotError(
+            f"the plot could not be written: {printable(cause)}", printable(os.fspath(path))
+        )
+        failed.result = result
+        raise failed from error
+    return result
+
+
+def draw_lead(result: "MatchResult", throws: Sequence[int]) -> "Figure":
+    import numpy as np
+
+    figure = _figure(8, 4.5)
+    played, stakes = (
+        np.asarray(throws, dtype=None if throws else int),
+        np.ravel(result.rules.payoffs),
+    )
+    step = max(1, math.ceil(len(played) / _MOST_POINTS))
+    starts = range(0, len(played), step)
+    times = [0, *(min(start + step, len(played)) for start in starts)]
+    lead = np.cumsum(
+        [0, *(stakes[played[start : start + step]].sum(dtype=float) for start in starts)]
+    )
+    axes = figure.subplots()
+    axes.plot(times, lead, color="black", linewidth=1)
+    first, second = map(_label, result.players)
+    areas: list[Artist] = [
+        axes.fill_between(times, lead, where=side, interpolate=True, alpha=0.4, color=colour)
+        for side, colour in ((lead >= 0, "tab:blue"), (lead <= 0, "tab:red"))
+    ]
+    total = sum(result.wins) + result.draws
+    names = [f"{first} leads", f"{second} leads"]
+    if result.forfeits:
+        areas += axes.plot([times[-1], total], [lead[-1], result.net], "k--", linewidth=1)
+        names.append("forfeited")
+    axes.axhline(0, color="grey", linewidth=0.8)
+    axes.set(xlim=(0, total), xlabel="throw", ylabel=f"{unit(result.rules)} of {first}")
+    figure.legend(areas, names, loc="outside upper center", ncols=len(names))
+    return figure
+
+
+def draw_tournament(result: "TournamentResult") -> "Figure":
     players = [standing.player for standing in result.standings]
     size = len(players)
-    cell = 0.5 if size <= _MOST_PLAYERS_WITH_NUMBERS else _ROW_HEIGHT
-    figure = _figure(7 + cell * size, 2.2 + cell * size)
-    bars, table = figure.subplots(1, 2, sharey=True, width_ratios=[4, 1 + cell * size])
+    side = 0.5 * size if size <= _MOST_PLAYERS_WITH_NUMBERS else _ROW_HEIGHT * min(size, _MOST_ROWS)
+    figure = _figure(7 + side, 2.2 + side)
+    bars, table = figure.subplots(1, 2, sharey=True, width_ratios=[4, 1 + side])
     _draw_bars(bars, [(s.mean, s.low, s.high) for s in result.standings])
-    bars.set_yticks(range(size), map(_label, players))
-    bars.set(title="Standings", xlabel=_UNIT)
+    bars.set_yticks(*_ticks(players))
+    bars.set(title="Standings", xlabel=f"{unit(result.rules)} per match, with 95% interval")
 
     means = [[result.table[row].get(column, 0.0) for column in players] for row in players]
-    extreme = max(1, *map(max, means))
+    extreme = max(map(max, means)) or 1
     image = table.imshow(means, cmap="RdBu", vmin=-extreme, vmax=extreme, aspect="auto")
-    table.set_xticks(range(size), map(_label, players), rotation=45, ha="right")
+    table.set_xticks(*_ticks(players), rotation=45, ha="right")
     table.set_title("Row against column")
     figure.colorbar(image, ax=table)
     if size <= _MOST_PLAYERS_WITH_NUMBERS:
         for row, column in ((r, c) for r in range(size) for c in range(size) if r != c):
             mean = means[row][column]
             colour = "white" if abs(mean) > extreme / 2 else "black"
-            table.text(column, row, round(mean), ha="center", va="center", color=colour, size=8)
-    _save(figure, path)
+            text = f"{mean:z.0f}" if extreme >= 10 else f"{mean:z.2g}"
+            table.text(column, row, text, ha="center", va="center", color=colour, size=8)
+    return figure
 
 
-def plot_ratings(ratings: Sequence[Rating], path: str | os.PathLike[str]) -> None:
+def draw_ratings(ratings: Sequence["Rating"]) -> "Figure":
     """One or more players against the same opponents, in the first one's order."""
-    opponents = sorted(ratings[0].opponents, key=ratings[0].opponents.__getitem__, reverse=True)
-    figure = _figure(8, 1.5 + _ROW_HEIGHT * len(opponents))
-    axes = figure.subplots()
+    first = ratings[0]
+    opponents = sorted(first.opponents, key=first.opponents.__getitem__, reverse=True)
+    height = 1.5 + _ROW_HEIGHT * min(len(opponents), _MOST_ROWS)
+    figure = _figure(11 if first.baseline else 8, height)
+    axes, *beside = figure.subplots(1, 2 if first.baseline else 1, sharey=True, squeeze=False)[0]
     for position, rating in enumerate(ratings):
         estimates = [(rating.opponents[name], *rating.intervals[name]) for name in opponents]
         _draw_bars(axes, estimates, position, len(ratings))
-    axes.set_yticks(range(len(opponents)), map(_label, opponents))
+    axes.set_yticks(*_ticks(opponents))
     axes.set_ylim(len(opponents) - 0.5, -0.5)
-    axes.set_xlabel(_UNIT)
+    axes.set_xlabel(f"{unit(first.rules)} per match, with 95% interval")
+    if first.baseline:
+        changes = map(first.baseline.opponents.__getitem__, opponents)
+        _draw_bars(beside[0], [(change.difference, change.low, change.high) for change in changes])
+        beside[0].set_xlabel(f"difference from {_label(first.baseline.player)}")
     bars = axes.patches[:: len(opponents)]
     titles = [f"{_label(rating.player)}: return {rating.return_:.1f}" for rating in ratings]
     figure.legend(bars, titles, loc="outside upper center", ncols=len(ratings))
-    _save(figure, path)
+    return figure
+
+
+def plot_ratings(ratings: Sequence["Rating"], path: str | os.PathLike[str]) -> None:
+    save(draw_ratings(ratings), path)
 
 
 def _draw_bars(
@@ -80,26 +138,27 @@ def _draw_bars(
 ) -> None:
     height = 0.8 / of
     rows = [row + (position - (of - 1) / 2) * height for row in range(len(estimates))]
-    errors = [[mean - low for mean, low, _ in estimates], [h - mean for mean, _, h in estimates]]
-    axes.barh(rows, [mean for mean, _, _ in estimates], height, xerr=errors)
+    errors = [
+        [max(0, mean - low) for mean, low, _ in estimates],
+        [max(0, h - mean) for mean, _, h in estimates],
+    ]
+    style = {"linewidth": min(1.5, _MOST_ROWS / len(rows))}
+    axes.barh(rows, [mean for mean, _, _ in estimates], height, xerr=errors, error_kw=style)
     axes.axvline(0, color="black", linewidth=0.8)
 
 
+def _ticks(names: list[str]) -> tuple[range, list[str]]:
+    """Where there are too many to name all, each name that is shown has its place."""
+    rows = range(0, len(names), math.ceil(len(names) / _MOST_ROWS))
+    return rows, [_label(names[r]) + (f" ({r + 1})" if rows.step > 1 else "") for r in rows]
+
+
 def _label(name: str) -> str:
-    """A name as plain text: between dollar signs, Matplotlib would read a formula."""
-    shown = printable(name)
-    if len(shown) > _LONGEST_LABEL:
-        shown = f"...{shown[-_LONGEST_LABEL:]}"
-    return shown.replace("$", r"\$")
+    return plain(name if len(name) <= _LONGEST_LABEL else f"...{name[-_LONGEST_LABEL:]}")
 
 
 def _figure(width: float, height: float) -> "Figure":
+    require_extra("plot", "matplotlib", "a plot")
     from matplotlib.figure import Figure
 
-    return Figure(figsize=(width, height), layout="constrained")
-
-
-def _save(figure: "Figure", path: str | os.PathLike[str]) -> None:
-    with using_file(path), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # an emoji as a player
-        figure.savefig(path, dpi=100)
+    return Figure(figsize=(width, height), dpi=100, layout="constrained")

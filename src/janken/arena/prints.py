@@ -1,16 +1,21 @@
-"""Passes on what bots print, under their names and up to a limit, to the logger `janken.arena`."""
+"""Passes notices, and what bots print, to the logger `janken.arena`."""
 
 import logging
 from collections import Counter
 
+from janken.arena.process import MOST_PRINTED
 from janken.text import printable
-
-MOST_PRINTED = 32_768  # bytes, for each bot in a run
 
 logger = logging.getLogger("janken.arena")
 
 
+def notice(sentence: str) -> None:
+    logger.warning("janken: %s", sentence)
+
+
 class Prints:
+    """Shows each bot's prints under its name, up to a limit for the whole run."""
+
     def __init__(self) -> None:
         self._used: Counter[str] = Counter()
 

@@ -2,14 +2,11 @@
 
 import hashlib
 import json
-import os
-import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from janken.arena.process import Hosting
 from janken.errors import InputError
 from janken.rules import Rules
-
-RulesSource = Rules | str | os.PathLike[str]
 
 LONGEST_TIMEOUT = 86_400
 SHORTEST_LOADING_TIME = 10
@@ -22,6 +19,7 @@ class Settings:
     throws: int
     seed: int
     timeout: float
+    hosting: Hosting = field(default_factory=Hosting)
 
     def __post_init__(self) -> None:
         check_count("throws", self.throws)
@@ -39,22 +37,6 @@ class Settings:
         """31 bits, which every language can read. The order of the players plays no part."""
         key = json.dumps([self.seed, player, opponent, repetition])
         return int.from_bytes(hashlib.sha256(key.encode()).digest()[:4]) >> 1
-
-
-def load_rules(rules: RulesSource) -> Rules:
-    return rules if isinstance(rules, Rules) else Rules.load(rules)
-
-
-def same_game(one: Rules, other: Rules) -> bool:
-    """Whether two rule sets have the same shapes and stakes, whatever their order and wording."""
-    if set(one.shapes) != set(other.shapes):
-        return False
-    places = [other.shapes.index(shape) for shape in one.shapes]
-    return one.payoffs == tuple(tuple(other.payoffs[r][c] for c in places) for r in places)
-
-
-def seed_or_drawn(seed: int | None) -> int:
-    return secrets.randbelow(1_000_000_000) if seed is None else seed
 
 
 def check_count(name: str, value: int) -> None:

@@ -6,10 +6,10 @@ interval is Student's, with Welch and Satterthwaite's degrees of freedom over th
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist, fmean, variance
+from statistics import fmean, variance
 from typing import NamedTuple
 
-_QUANTILE = 0.975
+_CONFIDENCE = 0.95
 
 
 class Estimate(NamedTuple):
@@ -18,7 +18,7 @@ class Estimate(NamedTuple):
     high: float
 
 
-def estimate(pairings: Sequence[Sequence[int]], limit: int) -> Estimate:
+def estimate(pairings: Sequence[Sequence[float]], limit: float) -> Estimate:
     """The mean of equally many results from each pairing, all within `limit` of zero."""
     mean = fmean(net for nets in pairings for net in nets)
     repeats = len(pairings[0])
@@ -27,24 +27,15 @@ def estimate(pairings: Sequence[Sequence[int]], limit: int) -> Estimate:
     variances = [variance(nets) for nets in pairings]
     if not any(variances):
         return Estimate(mean, mean, mean)
-    error = math.sqrt(sum(variances) / repeats) / len(pairings)
-    freedom = (repeats - 1) * sum(variances) ** 2 / sum(v**2 for v in variances)
-    margin = student_quantile(int(freedom + 1e-9)) * error
+    from scipy.special import stdtrit
+
+    total = math.fsum(variances)
+    freedom = (repeats - 1) / math.fsum((v / total) ** 2 for v in variances)
+    error = math.sqrt(total / repeats) / len(pairings)
+    margin = float(stdtrit(int(freedom + 1e-9), (1 + _CONFIDENCE) / 2)) * error
     return Estimate(mean, max(mean - margin, float(-limit)), min(mean + margin, float(limit)))
 
 
-def student_quantile(freedom: int) -> float:
-    """Exact for 1 and 2 degrees of freedom; above, Fisher's series is right to 0.2%."""
-    if freedom == 1:
-        return math.tan(math.pi * (_QUANTILE - 0.5))
-    if freedom == 2:
-        return (2 * _QUANTILE - 1) / math.sqrt(2 * _QUANTILE * (1 - _QUANTILE))
-    z = NormalDist().inv_cdf(_QUANTILE)
-    terms = (
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92_160,
-    )
-    return math.fsum(term / freedom**power for power, term in enumerate(terms))
+def unseen_share(repeats: int) -> float:
+    """How common an outcome can be, and still have a 5% chance of showing in no repeat."""
+    return 1 - math.pow(1 - _CONFIDENCE, 1 / repeats)

@@ -2,36 +2,54 @@
 
 import csv
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from itertools import repeat
+from typing import Self
 
-from janken.arena.engine import Watcher
-from janken.arena.entrants import Entrant
-from janken.errors import InputError
-from janken.text import printable, using_file
+from janken.arena.bout import shapes_of, stake_of
+from janken.arena.results import MatchResult
+from janken.arena.stakes import Exact, exact, forfeited_stake, plain
+from janken.rules import Rules
+from janken.text import using_file
 
 _WINNER = {1: "first", 0: "draw", -1: "second"}
 
 
-@contextmanager
-def tracing(path: str | os.PathLike[str], entrants: Iterable[Entrant]) -> Iterator[Watcher]:
-    name = printable(os.fspath(path))
-    code = [p for e in entrants for p in ([e.file.path] if e.file else e.command)]
-    if os.path.isfile(path) and os.path.realpath(path) in map(os.path.realpath, code):
-        raise InputError("this is a player's file, which the trace would overwrite", name)
-    with using_file(path):
-        file = open(path, "w", encoding="utf-8", newline="")  # noqa: SIM115
-    rows = csv.writer(file, lineterminator="\n")
-    throw = net = 0
+class Trace:
+    def __init__(self, path: str | os.PathLike[str], rules: Rules) -> None:
+        self._path, self._rules = path, rules
+        self._thrown = 0
+        self._net: Exact = 0
+        with using_file(path):
+            self._file = open(path, "w", encoding="utf-8", newline="")  # noqa: SIM115
+        self._rows = csv.writer(self._file, lineterminator="\n")
+        self._rows.writerow(["throw", "first", "second", "winner", "net"])
 
-    def write(first: str, second: str, payoff: int) -> None:
-        nonlocal throw, net
-        throw, net = throw + 1, net + payoff
-        rows.writerow([throw, _as_text(first), _as_text(second), _WINNER[payoff], net])
+    def add(self, throws: list[int]) -> None:
+        rules = self._rules
+        self._write((*shapes_of(throw, rules), stake_of(throw, rules)) for throw in throws)
 
-    with file:
-        rows.writerow(["throw", "first", "second", "winner", "net"])
-        yield write
+    def add_forfeited(self, result: MatchResult) -> None:
+        """The throws after a forfeit, which have no shapes."""
+        if rest := sum(result.wins) + result.draws - self._thrown:
+            failed = [result.players.index(forfeit.player) for forfeit in result.forfeits]
+            self._write(repeat(("", "", forfeited_stake(failed, self._rules)), rest))
+
+    def _write(self, throws: Iterable[tuple[str, str, float]]) -> None:
+        with using_file(self._path):
+            for first, second, stake in throws:
+                self._thrown += 1
+                self._net += exact(stake)
+                winner = _WINNER[(stake > 0) - (stake < 0)]
+                shapes = _as_text(first), _as_text(second)
+                self._rows.writerow([self._thrown, *shapes, winner, plain(self._net)])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with using_file(self._path):
+            self._file.close()
 
 
 def _as_text(shape: str) -> str:

@@ -1,15 +1,17 @@
 """Simple players: yardsticks for your own, and examples of the protocol."""
 
 from collections import Counter, defaultdict
-from itertools import accumulate, cycle
+from itertools import accumulate
 from random import Random
 
 from janken.rules import Rules
 
 
 class Constant:
+    """Always throws one shape."""
+
     def __init__(self, shape: str, rules: Rules, rng: Random) -> None:
-        self._shape = shape
+        self._shape = rules.parse(shape)
 
     def throw(self) -> str:
         return self._shape
@@ -19,6 +21,8 @@ class Constant:
 
 
 class Uniform:
+    """The player `random`."""
+
     def __init__(self, rules: Rules, rng: Random) -> None:
         self._shapes, self._rng = rules.shapes, rng
 
@@ -43,10 +47,12 @@ class Nash:
 
 class Rotate:
     def __init__(self, rules: Rules, rng: Random) -> None:
-        self._shapes = cycle(rules.shapes)
+        self._after = dict(zip(rules.shapes, (*rules.shapes[1:], rules.shapes[0]), strict=True))
+        self._last = rules.shapes[-1]
 
     def throw(self) -> str:
-        return next(self._shapes)
+        self._last = self._after[self._last]
+        return self._last
 
     def observe(self, opponent: str, you: str) -> None:
         pass
@@ -54,17 +60,18 @@ class Rotate:
 
 class Copy:
     def __init__(self, rules: Rules, rng: Random) -> None:
+        self._rules = rules
         self._next = rng.choice(rules.shapes)
 
     def throw(self) -> str:
         return self._next
 
     def observe(self, opponent: str, you: str) -> None:
-        self._next = opponent
+        self._next = self._rules.parse(opponent)
 
 
 class _Guesser:
-    """Throws what beats the shape that it expects. A subclass says what to expect."""
+    """Throws what gains most against the shape that it expects. A subclass says what to expect."""
 
     def __init__(self, rules: Rules, rng: Random) -> None:
         self._rules, self._rng = rules, rng
@@ -73,9 +80,16 @@ class _Guesser:
 
     def throw(self) -> str:
         shape = self._expected
-        if shape not in self._answers:  # a shape that nothing beats is met with itself
-            self._answers[shape] = self._rules.shapes_for(shape, "win") or (shape,)
+        if shape not in self._answers:
+            self._answers[shape] = self._best_answers(shape)
         return self._rng.choice(self._answers[shape])
+
+    def _best_answers(self, shape: str) -> tuple[str, ...]:
+        shapes = self._rules.shapes
+        stakes = self._rules.payoffs[shapes.index(shape)]
+        if (most := max(stakes)) == 0:  # a shape that nothing beats is met with itself
+            return (shape,)
+        return tuple(you for you, stake in zip(shapes, stakes, strict=True) if stake == most)
 
     def _expect_commonest(self, counts: Counter[str]) -> None:
         self._expected = max(counts, key=counts.__getitem__, default=self._expected)
@@ -83,7 +97,7 @@ class _Guesser:
 
 class BeatLast(_Guesser):
     def observe(self, opponent: str, you: str) -> None:
-        self._expected = opponent
+        self._expected = self._rules.parse(opponent)
 
 
 class Frequency(_Guesser):
@@ -92,7 +106,7 @@ class Frequency(_Guesser):
         self._counts: Counter[str] = Counter()
 
     def observe(self, opponent: str, you: str) -> None:
-        self._counts[opponent] += 1
+        self._counts[self._rules.parse(opponent)] += 1
         self._expect_commonest(self._counts)
 
 
@@ -103,6 +117,7 @@ class Markov(_Guesser):
         self._last: str | None = None
 
     def observe(self, opponent: str, you: str) -> None:
+        opponent = self._rules.parse(opponent)
         self._after[self._last][opponent] += 1
         self._last = opponent
         self._expect_commonest(self._after[opponent])

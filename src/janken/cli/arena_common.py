@@ -1,21 +1,23 @@
-"""The arguments and the output that `match`, `tournament` and `rate` share."""
+"""The arguments and the output that the arena's commands share."""
 
 import argparse
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeVar
 
-from janken.arena import Forfeit, MatchResult, Rating, TournamentResult, api
+from janken.arena import MatchResult, PlotError, Rating, TournamentResult
+from janken.arena.options import REPEAT, THROWS, TIMEOUT
 from janken.arena.settings import LONGEST_TIMEOUT
-from janken.cli.options import add_json, add_rules, takes_file
-from janken.cli.output import print_json
-from janken.text import counted, printable
+from janken.cli.options import add_json, add_rules, load_rules, takes_file
+from janken.text import printable
 
 PLAYER_HELP = (
-    "a built-in player (`janken bots`), a shape, a Python file, cmd:PROGRAM or openspiel:NAME"
+    "a built-in player (`janken bots`), a shape, a Python file, a notebook, an archive, "
+    "'bot.py:Bot(order=3)', cmd:PROGRAM or openspiel:NAME"
 )
-_MOST_FORFEITS_SHOWN = 20
+SEVERAL_HELP = "a folder stands for all the bots in it, and openspiel for all its 43"
+
+_Result = TypeVar("_Result", MatchResult, TournamentResult, Rating)
 
 
 def count(text: str) -> int:
@@ -30,69 +32,65 @@ def seconds(text: str) -> float:
     return float(text)
 
 
-def add_game_arguments(parser: argparse.ArgumentParser, throws: int | None, about: str) -> None:
+def add_game_arguments(
+    parser: argparse.ArgumentParser,
+    throws: int | None = THROWS,
+    about: str = f"throws in a match (default: {THROWS})",
+) -> None:
     add_rules(parser)
-    parser.add_argument("--throws", type=count, default=throws, metavar="N", help=about)
-    parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same result")
-    parser.add_argument(
-        "--timeout",
-        type=seconds,
-        default=api.TIMEOUT,
-        metavar="SECONDS",
-        help=f"for one throw of a bot (default: {api.TIMEOUT:g})",
-    )
+    add = parser.add_argument
+    add("--throws", type=count, default=throws, metavar="N", help=about)
+    add("--seed", type=int, metavar="N", help="the same seed gives the same result")
+    timeout_help = f"for one throw of a bot (default: {TIMEOUT:g})"
+    add("--timeout", type=seconds, default=TIMEOUT, metavar="SECONDS", help=timeout_help)
+    python_help = "run Kaggle and freeCodeCamp files under this interpreter"
+    takes_file(add("--python", metavar="PATH", help=python_help))
+    python2_help = "run rpscontest files under this Python 2.7, instead of translating them"
+    takes_file(add("--python2", metavar="PATH", help=python2_help))
+    scratch_help = "give each bot file a fresh folder for each match, with copies of its files"
+    add("--scratch", action="store_true", help=scratch_help)
 
 
-def add_match_arguments(parser: argparse.ArgumentParser) -> None:
-    add_game_arguments(parser, api.THROWS, f"throws in a match (default: {api.THROWS})")
+def add_match_arguments(parser: argparse.ArgumentParser, drawn: str = "the result") -> None:
+    add_game_arguments(parser)
     add_json(parser)
+    plot_help = f"draw {drawn} as a .png, .svg or .pdf"
+    takes_file(parser.add_argument("--plot", metavar="FILE", help=plot_help))
 
 
 def add_series_arguments(parser: argparse.ArgumentParser) -> None:
     add_match_arguments(parser)
     add = parser.add_argument
-    repeat_help = f"matches for each pair (default: {api.REPEAT})"
-    add("--repeat", type=count, default=api.REPEAT, metavar="N", help=repeat_help)
+    repeat_help = f"matches for each pair (default: {REPEAT})"
+    add("--repeat", type=count, default=REPEAT, metavar="N", help=repeat_help)
     add("--workers", type=count, metavar="N", help="local processes (default: all cores)")
     add("--scheduler", metavar="ADDRESS", help="play on the Dask cluster at this address")
     takes_file(add("--log", metavar="FILE", help="keep finished matches here, and resume from it"))
-    takes_file(add("--plot", metavar="FILE", help="draw the result as a .png, .svg or .pdf"))
 
 
-def match_options(options: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in ("rules", "throws", "seed", "timeout")}
+def keywords(options: argparse.Namespace, kind: type) -> dict[str, Any]:
+    """The flags that are options of this kind, as keyword arguments."""
+    given = {name: value for name, value in vars(options).items() if name in kind.__annotations__}
+    return given | {"rules": load_rules(options.rules)}
 
 
-def series_options(options: argparse.Namespace) -> dict[str, Any]:
-    names = ("repeat", "workers", "scheduler", "log", "plot")
-    return match_options(options) | {name: getattr(options, name) for name in names}
+def play_and_show(play: Callable[[], _Result], show: Callable[[Any], None]) -> None:
+    """The result is shown whatever happens to its plot."""
+    try:
+        result = play()
+    except PlotError as error:
+        show(error.result)
+        raise
+    show(result)
 
 
-def print_result_as_json(result: MatchResult | TournamentResult | Rating) -> None:
-    print_json({key.removesuffix("_"): value for key, value in asdict(result).items()})
+def as_json(result: MatchResult | TournamentResult | Rating) -> dict[str, Any]:
+    fields = asdict(result)
+    if fields.get("baseline") is None:
+        fields.pop("baseline", None)
+    return {key.removesuffix("_"): value for key, value in fields.items()}
 
 
-def print_forfeits(forfeits: Sequence[Forfeit]) -> None:
-    """A line for each player and reason, with the first match in which it happened."""
-    kinds = Counter((forfeit.player, forfeit.reason) for forfeit in forfeits)
-    first = {(forfeit.player, forfeit.reason): forfeit for forfeit in reversed(forfeits)}
-    for kind, times in list(kinds.items())[:_MOST_FORFEITS_SHOWN]:
-        forfeit = first[kind]
-        often = f" {times:,} matches, the first" if times > 1 else ""
-        detail = f" ({forfeit.detail})" if forfeit.detail else ""
-        where = f"against {forfeit.opponent} at throw {forfeit.throw}"
-        print(printable(f"{forfeit.player} forfeited{often} {where}: {forfeit.reason}{detail}"))
-    if len(kinds) > _MOST_FORFEITS_SHOWN:
-        print(f"There are {len(kinds) - _MOST_FORFEITS_SHOWN:,} more kinds; --json lists all.")
-
-
-def print_method(options: argparse.Namespace, seed: int) -> None:
-    matches = counted(options.repeat, "match", "matches")
-    throws = counted(options.throws, "throw")
-    print(f"A mean is net wins per match. {matches} of {throws} for each pair; seed {seed}.")
-    if options.repeat == 1:
-        print("One match shows nothing of the spread: raise --repeat to narrow the intervals.")
-
-
-def interval(low: float, high: float) -> str:
-    return f"{low:z.1f} to {high:z.1f}"
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line))

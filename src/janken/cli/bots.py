@@ -1,22 +1,54 @@
-"""List the built-in players. Any shape's name is a player too, who always throws that shape."""
+"""List the built-in players, or try out your own bots: their formats, and whether they play.
+
+Any shape's name is a player too, who always throws that shape.
+"""
 
 import argparse
+from dataclasses import asdict
 
-from janken.bots.builtin import BUILTINS
-from janken.cli.options import add_json
-from janken.cli.output import print_json
+from janken.arena import check_bots
+from janken.arena.api import TRIAL_THROWS
+from janken.arena.options import Options
+from janken.bots import SUMMARIES
+from janken.cli import arena_common as common
+from janken.cli.options import add_json, takes_file
+from janken.cli.output import print_json, print_table
+from janken.cli.progress import progress_bar
+from janken.text import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    explanation = f"a bot to try for {TRIAL_THROWS} throws, or a folder of them"
+    takes_file(parser.add_argument("paths", nargs="*", metavar="PATH", help=explanation))
+    common.add_game_arguments(parser)
     add_json(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    summaries = {name: builtin.summary for name, builtin in BUILTINS.items()}
+    if options.paths:
+        _try_out(options)
+    elif options.json:
+        print_json({"bots": dict(SUMMARIES)})
+    else:
+        any_shape = "always throws that shape: rock, paper, scissors, or one of your rules"
+        width = max(map(len, SUMMARIES))
+        for name, summary in (SUMMARIES | {"SHAPE": any_shape}).items():
+            print(f"{name:{width}}  {summary}")
+
+
+def _try_out(options: argparse.Namespace) -> None:
+    keywords = common.keywords(options, Options)
+    with progress_bar("bots") as bar:
+        checkups = check_bots(options.paths, progress=bar.update, **keywords)
     if options.json:
-        print_json({"bots": summaries})
+        print_json({"checkups": list(map(asdict, checkups))})
         return
-    summaries["SHAPE"] = "always throws that shape: rock, paper, scissors, or one of your rules"
-    width = max(map(len, summaries))
-    for name, summary in summaries.items():
-        print(f"{name:{width}}  {summary}")
+    rows = [
+        [one.player, one.format or "-", "yes" if one.survives else "no", one.problem]
+        for one in checkups
+    ]
+    print_table(["bot", "format", "survives", ""], rows, "llll")
+    survivors, throws = sum(one.survives for one in checkups), min(TRIAL_THROWS, options.throws)
+    print(
+        f"\n{survivors:,} of {counted(len(checkups), 'bot')} survived {counted(throws, 'throw')}."
+    )

@@ -2,46 +2,69 @@
 
 import argparse
 import sys
+from functools import partial
 
-from janken.arena import MatchResult, match
+from janken.arena import MatchResult, display, match
+from janken.arena.options import MatchOptions
 from janken.cli import arena_common as common
 from janken.cli.options import takes_file
-from janken.cli.output import print_table
+from janken.cli.output import notice, print_json, print_table
 from janken.cli.progress import progress_bar
-from janken.text import counted, printable
+from janken.text import printable
+
+_COURSE_SHARE = 0.6  # of the throws that are not drawn, to pass freeCodeCamp's test
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    takes_file(parser.add_argument("first", metavar="A", help=common.PLAYER_HELP))
-    takes_file(parser.add_argument("second", metavar="B", help="its opponent"))
-    common.add_match_arguments(parser)
-    takes_file(parser.add_argument("--trace", metavar="FILE", help="write a CSV row per throw"))
+    add = parser.add_argument
+    takes_file(add("first", metavar="A", help=common.PLAYER_HELP))
+    takes_file(add("second", metavar="B", help="its opponent"))
+    common.add_match_arguments(parser, "the lead over time")
+    takes_file(add("--trace", metavar="FILE", help="write a CSV row per throw"))
+    add("--explain", action="store_true", help="name each side's most exploitable habit")
+    debug_help = "give the bots the terminal and no timeout, so that breakpoint() works"
+    add("--debug", action="store_true", help=debug_help)
 
 
 def run(options: argparse.Namespace) -> None:
+    common.play_and_show(partial(_play, options), partial(_show, options))
+
+
+def _play(options: argparse.Namespace) -> MatchResult:
+    keywords = common.keywords(options, MatchOptions)
     with progress_bar("throws") as bar:
-        result = match(
-            options.first,
-            options.second,
-            trace=options.trace,
-            progress=bar.update if sys.stderr.isatty() else None,  # it costs time on each throw
-            **common.match_options(options),
-        )
+        progress = bar.update if sys.stderr.isatty() and not options.debug else None
+        return match(options.first, options.second, progress=progress, **keywords)
+
+
+def _show(options: argparse.Namespace, result: MatchResult) -> None:
+    habits = dict(zip(result.players, result.habits(), strict=True)) if options.explain else {}
     if options.json:
-        common.print_result_as_json(result)
-    else:
-        _print_match(result, options.throws)
+        explained = {player: habit and habit._asdict() for player, habit in habits.items()}
+        print_json(common.as_json(result) | ({"habits": explained} if habits else {}))
+        return
+    print_table(*display.sides(result))
+    common.print_lines(["", display.verdict(result)])
+    common.print_lines(
+        f"The most exploitable habit of {player}: {habit}."
+        if habit
+        else f"{player} showed no habit beyond chance."
+        for player, habit in habits.items()
+    )
+    for forfeit in result.forfeits:
+        common.print_lines([*forfeit.traceback.splitlines(), *display.forfeit_lines([forfeit])])
+    if player := _short_of_the_course(result):
+        sys.stdout.flush()
+        notice(
+            f"{printable(player)} won under {_COURSE_SHARE:.0%} of the throws that were not drawn. "
+            "freeCodeCamp's test plays four opponents in turn without resetting the player, and "
+            "janken starts each match afresh, so a bot that counts on that may do worse here."
+        )
 
 
-def _print_match(result: MatchResult, throws: int) -> None:
-    decided = sum(result.wins)
-    rows = [
-        [player, format_, str(wins), f"{wins / decided:.1%}" if decided else "-"]
-        for player, format_, wins in zip(result.players, result.formats, result.wins, strict=True)
-    ]
-    print_table(["player", "format", "wins", "of those not drawn"], rows, "llrr")
-    lead = result.wins[0] - result.wins[1]
-    verdict = f"{printable(result.players[lead < 0])} wins by {abs(lead)}" if lead else "A tie"
-    draws = counted(result.draws, "draw")
-    print(f"\n{verdict}: {counted(throws, 'throw')}, {draws}; seed {result.seed}.")
-    common.print_forfeits(result.forfeits)
+def _short_of_the_course(result: MatchResult) -> str | None:
+    """The first freeCodeCamp player, if it fell short. The course's own opponents come second."""
+    if "fcc" not in result.formats or result.forfeits:
+        return None
+    side = result.formats.index("fcc")
+    return result.players[side] if result.wins[side] < _COURSE_SHARE * sum(result.wins) else None

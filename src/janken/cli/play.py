@@ -2,25 +2,22 @@
 
 import argparse
 import io
+import json
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from janken.arena import api
-from janken.arena.entrants import one_entrant
-from janken.arena.failures import Failure
-from janken.arena.game import opponent
-from janken.arena.settings import Settings, seed_or_drawn
-from janken.bots import Player
-from janken.bots.habits import strongest_habit
+from janken.arena import Game
+from janken.arena.display import forfeit_line
+from janken.arena.options import THROWS, Options
+from janken.arena.stakes import has_stakes
 from janken.cli import arena_common as common
 from janken.cli.options import takes_file
 from janken.cli.output import notice
 from janken.errors import InputError
-from janken.rules import Outcome, Rules
+from janken.rules import Rules
 from janken.rules.spelling import fold
-from janken.text import BOM, counted, decode, listing, printable, quote, wide_encoding
+from janken.text import BOM, counted, decode_file, listing, printable, quote
 
 _QUIT = ("quit", "q", "exit")
 _MOST_SHAPES_LISTED = 15
@@ -29,56 +26,47 @@ _MOST_SHAPES_LISTED = 15
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     explanation = f"{common.PLAYER_HELP} (default: champion)"
     takes_file(parser.add_argument("bot", nargs="?", default="champion", help=explanation))
-    about = f"end after this many (default: never, but {api.THROWS} for other people's bots)"
+    about = f"end after this many (default: never, but {THROWS} for other people's bots)"
     common.add_game_arguments(parser, None, about)
+    first_to_help = "end when one side has won this many throws"
+    parser.add_argument("--first-to", type=common.count, metavar="N", help=first_to_help)
 
 
 def run(options: argparse.Namespace) -> None:
-    rules = Rules.load(options.rules)
-    entrant = one_entrant(options.bot, rules)
-    limit = options.throws or (sys.maxsize if entrant.make else api.THROWS)
-    settings = Settings(rules, limit, seed_or_drawn(options.seed), options.timeout)
-    name = printable(entrant.name)
-    many = len(rules.shapes) > _MOST_SHAPES_LISTED
-    choices = "a shape (`janken rules` lists them)" if many else listing(rules.shapes)
-    print(f"You play {name}, seed {settings.seed}. Throw {choices}; quit ends the game.")
+    keywords = common.keywords(options, Options)
+    with Game(options.bot, first_to=options.first_to, **keywords) as game:
+        name, shapes = printable(game.bot), game.rules.shapes
+        many = len(shapes) > _MOST_SHAPES_LISTED
+        choices = "a shape (`janken rules` lists them)" if many else listing(shapes)
+        print(f"You play {name}, seed {game.seed}. Throw {choices}; quit ends the game.")
+        with suppress(KeyboardInterrupt):
+            _play(game, name)
+        if game.forfeit:
+            print(forfeit_line(game.forfeit))
 
-    throws: list[tuple[str, str]] = []
-    with suppress(KeyboardInterrupt), opponent(entrant, settings) as bot:
-        try:
-            _play(bot, name, settings, throws)
-        except Failure as failure:
-            detail = f" ({failure.detail})" if failure.detail else ""
-            print(f"{name} forfeited at throw {len(throws) + 1}: {failure.reason}{detail}")
-
-    outcomes = Counter(rules.who_wins(*throw) for throw in throws)
-    print(f"\nFinal score after {counted(len(throws), 'throw')}: {_score(outcomes, name)}.")
-    if habit := strongest_habit(rules, throws):
-        print(
-            f"Your most exploitable habit: {habit.description} ({habit.times} times out of "
-            f"{habit.chances}, where chance gives about {habit.expected:.0f})."
-        )
+    print()
+    if options.first_to in (game.outcomes["win"], game.outcomes["lose"]):
+        winner = "You are" if game.outcomes["win"] == options.first_to else f"{name} is"
+        print(f"{winner} first to {options.first_to}.")
+    score = _score(game, name, has_stakes(game.rules))
+    print(f"Final score after {counted(len(game.throws), 'throw')}: {score}.")
+    if habit := game.habit():
+        print(f"Your most exploitable habit: {habit}.")
 
 
-def _play(bot: Player, name: str, settings: Settings, throws: list[tuple[str, str]]) -> None:
-    rules = settings.rules
-    outcomes: Counter[Outcome] = Counter()
-    lines = _lines()
-    while len(throws) < settings.throws:
-        theirs = bot.throw()  # before your move is read
-        yours = _ask(rules, lines)
-        if yours is None:
-            return
-        throws.append((theirs, yours))
-        outcome = rules.who_wins(theirs, yours)
-        outcomes[outcome] += 1
-        why = rules.why(theirs, yours)
-        print(f"{name} throws {theirs}. You {outcome}: {why}. Score: {_score(outcomes, name)}.")
-        bot.observe(yours, theirs)
+def _play(game: Game, name: str) -> None:
+    lines, with_stakes = _lines(), has_stakes(game.rules)
+    while not game.over and (yours := _ask(game.rules, lines)):
+        theirs, _, outcome, stake = game.play(yours)
+        amount = f" {abs(stake)}" if stake and with_stakes else ""
+        why, score = game.rules.why(theirs, yours), _score(game, name, with_stakes)
+        print(f"{name} throws {theirs}. You {outcome}{amount}: {why}. Score: {score}.")
 
 
-def _score(outcomes: Counter[Outcome], name: str) -> str:
-    return f"you {outcomes['win']}, {name} {outcomes['lose']}, {counted(outcomes['draw'], 'draw')}"
+def _score(game: Game, name: str, with_stakes: bool) -> str:
+    outcomes = game.outcomes
+    score = f"you {outcomes['win']}, {name} {outcomes['lose']}, {counted(outcomes['draw'], 'draw')}"
+    return f"{score}; your net stakes {game.net:+}" if with_stakes else score
 
 
 def _lines() -> Iterator[str]:
@@ -92,11 +80,13 @@ def _lines() -> Iterator[str]:
         if not (line := stream.readline()):
             return
         yield line.decode(sys.stdin.encoding, "replace")
-    start = stream.peek(4) if isinstance(stream, io.BufferedReader) else b""
-    if encoding := wide_encoding(start):
+    encoding = json.detect_encoding(
+        stream.peek(4) if isinstance(stream, io.BufferedReader) else b""
+    )
+    if not encoding.startswith("utf-8"):
         yield from stream.read().decode(encoding, "replace").splitlines()
     for line in stream:
-        yield from decode(line).splitlines()
+        yield from decode_file(line).text.splitlines()
 
 
 def _ask(rules: Rules, lines: Iterator[str]) -> str | None:

@@ -1,47 +1,48 @@
 """Measure how strong a player is against some opponents, and how exploitable."""
 
 import argparse
+from functools import partial
 
-from janken.arena import Rating, rate
+from janken.arena import Rating, display, rate
+from janken.arena.options import SeriesOptions
 from janken.cli import arena_common as common
 from janken.cli.options import takes_file
-from janken.cli.output import notice, print_table
+from janken.cli.output import notice, print_json, print_table
 from janken.cli.progress import progress_bar
 from janken.text import listing, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    takes_file(parser.add_argument("player", metavar="PLAYER", help=common.PLAYER_HELP))
-    explanation = "the same; openspiel alone stands for all its 43 bots"
-    takes_file(parser.add_argument("opponents", nargs="+", metavar="OPPONENT", help=explanation))
+    add = parser.add_argument
+    takes_file(add("player", metavar="PLAYER", help=common.PLAYER_HELP))
+    explanation = f"the same; {common.SEVERAL_HELP}"
+    takes_file(add("opponents", nargs="+", metavar="OPPONENT", help=explanation))
+    baseline_help = "play this one too, on the same seeds, and show the difference"
+    takes_file(add("--baseline", metavar="OLD", help=baseline_help))
     common.add_series_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> None:
+    common.play_and_show(partial(_play, options), partial(_show, options))
+
+
+def _play(options: argparse.Namespace) -> Rating:
+    keywords = common.keywords(options, SeriesOptions) | {"baseline": options.baseline}
     with progress_bar("matches") as bar:
-        settings = common.series_options(options)
-        result = rate(options.player, options.opponents, progress=bar.update, **settings)
-    if failed := sorted({forfeit.player for forfeit in result.forfeits} - {result.player}):
-        names = printable(listing(failed, "and"))
-        notice(f"warning: {names} forfeited, which inflates the rating; {_without(result)}")
+        return rate(options.player, options.opponents, progress=bar.update, **keywords)
+
+
+def _show(options: argparse.Namespace, result: Rating) -> None:
+    if failed := display.forfeiting_opponents(result):
+        names, fair = printable(listing(failed, "and")), display.without_forfeits(result)
+        notice(f"warning: {names} forfeited, which inflates the rating; {fair}")
+    if result.baseline:
+        forfeits = [forfeit for match in result.baseline.matches for forfeit in match.forfeits]
+        for line in display.forfeit_lines(forfeits):
+            notice(f"warning: in the baseline's matches, {line}")
     if options.json:
-        common.print_result_as_json(result)
+        print_json(common.as_json(result))
         return
-    rows = [
-        [name, f"{mean:z.1f}", common.interval(*result.intervals[name])]
-        for name, mean in sorted(result.opponents.items(), key=lambda item: -item[1])
-    ]
-    print_table(["opponent", "mean", "95% interval"], rows, "lrr")
-    bounds = common.interval(result.low, result.high)
-    print(f"\nreturn: {result.return_:z.1f} (95% interval {bounds})")
-    if failed:
-        print(_without(result))
-    print(f"exploitability: {result.exploitability:.1f}\naggregate: {result.aggregate:z.1f}\n")
-    common.print_method(options, result.seed)
-    common.print_forfeits(result.forfeits)
-
-
-def _without(result: Rating) -> str:
-    if result.return_without_forfeits is None:
-        return "no opponent is left without a forfeit"
-    return f"return without the opponents that forfeited: {result.return_without_forfeits:z.1f}"
+    print_table(*display.opponents(result))
+    common.print_lines(["", *display.summary(result), "", display.method(result), *result.notes])
+    common.print_lines(display.forfeit_lines(result.forfeits))

@@ -3,56 +3,51 @@
 import argparse
 import shutil
 import sys
+from functools import partial
 
-from janken.arena import TournamentResult, tournament
+from janken.arena import TournamentResult, display, tournament
+from janken.arena.options import SeriesOptions
 from janken.cli import arena_common as common
 from janken.cli.options import takes_file
-from janken.cli.output import print_table
+from janken.cli.output import print_json, print_table
 from janken.cli.progress import progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    explanation = f"{common.PLAYER_HELP}; openspiel alone stands for all its 43 bots"
+    explanation = f"{common.PLAYER_HELP}; {common.SEVERAL_HELP}"
     takes_file(parser.add_argument("players", nargs="+", metavar="PLAYER", help=explanation))
     common.add_series_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> None:
+    common.play_and_show(partial(_play, options), partial(_show, options))
+
+
+def _play(options: argparse.Namespace) -> TournamentResult:
+    keywords = common.keywords(options, SeriesOptions)
     with progress_bar("matches") as bar:
-        result = tournament(options.players, progress=bar.update, **common.series_options(options))
+        return tournament(options.players, progress=bar.update, **keywords)
+
+
+def _show(options: argparse.Namespace, result: TournamentResult) -> None:
     if options.json:
-        common.print_result_as_json(result)
+        print_json(common.as_json(result))
         return
-    _print_standings(result)
-    _print_cross_table(result)
-    print()
-    common.print_method(options, result.seed)
-    common.print_forfeits(result.forfeits)
+    print_table(*display.standings(result))
+    _print_in_parts(display.cross_table(result))
+    forfeits = display.forfeit_lines(result.forfeits)
+    common.print_lines(["", display.method(result), *result.notes, *forfeits])
 
 
-def _print_standings(result: TournamentResult) -> None:
-    rows = [
-        [
-            *(str(place), row.player, f"{row.mean:z.1f}", common.interval(row.low, row.high)),
-            str(row.forfeits),
-            f"cannot be told apart from place {place + 1}" if row.tied_with_next else "",
-        ]
-        for place, row in enumerate(result.standings, start=1)
-    ]
-    print_table(["place", "player", "mean", "95% interval", "forfeits", ""], rows, "rlrrrl")
-
-
-def _print_cross_table(result: TournamentResult) -> None:
-    """Columns are numbered by place. On a terminal, as many stand side by side as fit."""
-    players = [standing.player for standing in result.standings]
-    names = [f"{place} {player}" for place, player in enumerate(players, start=1)]
-    cells = [[f"{result.table[a][b]:z.1f}" if a != b else "-" for b in players] for a in players]
-    fitting = len(players)
+def _print_in_parts(grid: display.Grid) -> None:
+    """On a terminal, as many columns stand side by side as fit."""
+    fitting = len(grid.header) - 1
     if sys.stdout.isatty():
-        room = shutil.get_terminal_size().columns - max(map(len, names))
-        fitting = max(1, room // (2 + max(len(cell) for row in cells for cell in row)))
-    for start in range(0, len(players), fitting):
-        places = [str(place + 1) for place in range(len(players))][start : start + fitting]
-        rows = ([n, *row[start : start + fitting]] for n, row in zip(names, cells, strict=True))
+        room = shutil.get_terminal_size().columns - max(len(row[0]) for row in grid.rows)
+        fitting = max(1, room // (2 + max(len(cell) for row in grid.rows for cell in row[1:])))
+    for start in range(1, len(grid.header), fitting):
+        header, *rows = (
+            [row[0], *row[start : start + fitting]] for row in (grid.header, *grid.rows)
+        )
         print()
-        print_table(["against", *places], rows, "l" + "r" * len(places))
+        print_table(header, rows, grid.align[: len(header)])

@@ -33,13 +33,3 @@ class BotFile:
     @property
     def classic_only(self) -> bool:
         return self.format != "janken"
-
-
-# The former names, until the entrants use those of the package.
-FILE_FORMATS = ("janken", "kaggle", "rpscontest", "fcc")
-
-
-def read_bot_file(path: str, stated_format: str | None, member: str) -> BotFile:
-    from janken.arena.formats import reading
-
-    return reading.read_bot_file(f"{path}:{member}" if member else path, stated_format)

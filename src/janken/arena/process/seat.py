@@ -185,18 +185,3 @@ class Seat:
         if kinds & _FILE_TROUBLE or facts["detail"] == "Ran out of input":
             return "--scratch gives each bot a folder of its own, with the files beside it"
         return ""
-
-
-class HostedSeat:
-    def __init__(self, entrant: Any, settings: Any, seed: int, seats: Seats) -> None:
-        from janken.arena.process import OpenSpielBot
-
-        bot = entrant.file or OpenSpielBot(entrant.name.removeprefix("openspiel:"))
-        bot = Program(entrant.command, entrant.folder) if entrant.command else bot
-        stack = ExitStack()
-        self._seat = stack.enter_context(seats.seat(bot, seed))
-        self.throw, self.observe, self.close = self._seat.throw, self._seat.observe, stack.close
-
-    @property
-    def printed(self) -> bytes:
-        return self._seat.printed

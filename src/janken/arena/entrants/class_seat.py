@@ -1,12 +1,13 @@
 """A user's class, run in this process as a `Player` that raises `Failure` where the class fails."""
 
+import os
 import random
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from janken.arena.failures import Failure, failure_from, legal_shape, timed_out
 from janken.arena.settings import Settings
@@ -16,22 +17,16 @@ _Result = TypeVar("_Result")
 
 _REMIND_EVERY = 0.1  # seconds, for a class that swallows the first interruption
 
-# The global generators are shared by all threads, of which a Dask worker has several.
-_generators_lock = threading.RLock()
-
 
 class _Overdue(BaseException):
     """Not an `Exception`, so that a bot's own `except Exception` lets it through."""
 
 
 class ClassSeat:
-    """Use it within `borrowed_process`."""
+    """Use it while a `Loan` is lent. Failures are placed in the file at `path`."""
 
-    def __init__(self, make: PlayerClass, settings: Settings, seed: int) -> None:
-        self._settings = settings
-        code = getattr(getattr(make, "throw", make), "__code__", None)
-        self._path = code.co_filename if code else ""
-        self._timed = _can_use_alarms()
+    def __init__(self, make: PlayerClass, path: str, settings: Settings, seed: int) -> None:
+        self._path, self._settings = path, settings
         self._failure: Failure | None = None
         try:
             rng = random.Random(seed)
@@ -56,13 +51,14 @@ class ClassSeat:
             self._failure = failure
 
     def _guard(self, call: Callable[[], _Result], seconds: float) -> _Result:
+        timed = _can_use_alarms() and not self._settings.hosting.debug
         try:
             try:
-                if self._timed:
+                if timed:
                     signal.setitimer(signal.ITIMER_REAL, seconds, _REMIND_EVERY)
                 return call()
             finally:
-                if self._timed:
+                if timed:
                     signal.setitimer(signal.ITIMER_REAL, 0)
         except _Overdue as error:
             raise failure_from(error, self._path, timed_out(seconds)) from None
@@ -70,20 +66,44 @@ class ClassSeat:
             raise failure_from(error, self._path) from None
 
 
-@contextmanager
-def borrowed_process(seed: int) -> Iterator[None]:
-    """Seed the global generators and take the alarm signal for a match, and then put both back."""
-    import numpy.random  # now, because a class that imported it later would find it unseeded
+class Loan:
+    """The global random generators and the alarm signal, which classes borrow while they play."""
 
-    with _generators_lock, ExitStack() as stack:
-        stack.callback(random.setstate, random.getstate())
-        stack.callback(numpy.random.set_state, numpy.random.get_state())
-        random.seed(f"global {seed}")
-        numpy.random.seed(seed)
-        if _can_use_alarms():
-            stack.callback(signal.setitimer, signal.ITIMER_REAL, *_stop_timer())
-            stack.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, _ring))
-        yield
+    # All threads share the generators, and a Dask worker has several.
+    _lock = threading.RLock()
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._states: tuple[Any, Any] | None = None
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        """The generators go on from the seed. Afterwards the caller has its own back."""
+        import numpy.random  # now, because a class that imported it later would find it unseeded
+
+        with Loan._lock, ExitStack() as stack:
+            stack.callback(random.setstate, random.getstate())
+            stack.callback(numpy.random.set_state, numpy.random.get_state(legacy=False))
+            if self._states:
+                random.setstate(self._states[0])
+                numpy.random.set_state(self._states[1])
+            else:
+                random.seed(f"global {self._seed}")
+                numpy.random.seed(self._seed)
+            if _can_use_alarms():
+                stack.callback(signal.setitimer, signal.ITIMER_REAL, *_stop_timer())
+                stack.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, _ring))
+            yield
+            self._states = random.getstate(), numpy.random.get_state(legacy=False)
+
+    @staticmethod
+    def _forget_other_threads() -> None:
+        """A forked worker has only one thread, so a lock that another held would never open."""
+        Loan._lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=Loan._forget_other_threads)
 
 
 def _can_use_alarms() -> bool:
