@@ -1,4 +1,4 @@
-"""Runs the four type checkers. Only the lines that they object to count, never their words."""
+"""Runs the four type checkers. What counts is which lines they object to, not their words."""
 
 import os
 import re
@@ -17,7 +17,7 @@ CHECKERS = list(_COMMANDS)
 
 
 def objections(checker, folder):
-    """The (file, line) of each error and warning in a folder's Python files."""
+    """The (file, line) of each error and warning in a folder's Python files, and the output."""
     (folder / "pyrefly.toml").write_text('python-version = "3.11"\n')
     files = sorted(path.name for path in folder.glob("*.py"))
     done = subprocess.run(
@@ -30,15 +30,24 @@ def objections(checker, folder):
     )
     found = re.findall(r"(?m)(\w+\.py):(\d+)(?!\d|: note)", done.stdout)
     assert bool(done.returncode) == bool(found), done.stdout + done.stderr
-    return {(name, int(line)) for name, line in found}
+    return {(name, int(line)) for name, line in found}, done.stdout
 
 
 def assert_checked(checker, folder, lines):
-    """The checker objects to the lines that end in REFUSED, and to nothing else in the folder."""
+    """The checker objects to the lines that end in REFUSED, and to nothing else in the folder.
+
+    Where such a line holds the typo "rok", all that mypy says of it is short, and names it.
+    """
     (folder / "baseline.py").write_text("\n".join(lines) + "\n", encoding="utf-8")
     marked = {("baseline.py", n) for n, line in enumerate(lines, start=1) if line.endswith(REFUSED)}
-    wrong = objections(checker, folder) ^ marked
+    found, output = objections(checker, folder)
+    wrong = found ^ marked
     assert not wrong, [lines[n - 1] if name == "baseline.py" else (name, n) for name, n in wrong]
+    for _, number in marked:
+        if checker == "mypy" and "rok" in lines[number - 1]:
+            said = "".join(re.findall(rf"(?m)^baseline.py:{number}:.*\n", output))
+            assert "'rok'" in said
+            assert len(said.encode()) < 2000, said[:500]
 
 
 def literal(values):

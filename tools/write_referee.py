@@ -20,24 +20,29 @@ from janken.referee.shape import Shape
 from janken.rules import Outcome"""
 
 
+def _call(function: str, second: str) -> str:
+    """A function's body. Only to a checker can an argument be `_Nothing`."""
+    return f"return plain.{function}(opponent, {second})  # type: ignore[arg-type]"
+
+
 def referee_source() -> str:
     shape_for = Function(
         name="shape_for",
-        second=Axis("outcome", [f"Literal[{literal(o)}]" for o in OUTCOMES], "Outcome"),
+        second=Axis("outcome", [f"Literal[{literal(o)}]" for o in OUTCOMES], "_KnownOutcome"),
         table=[[f"Shape.{plain.shape_for(s, o).name}" for o in OUTCOMES] for s in Shape],
         returns="Shape",
         summary=str(plain.shape_for.__doc__),
-        body="return plain.shape_for(opponent, outcome)",
+        body=_call("shape_for", "outcome"),
     )
     score_round = Function(
         name="score_round",
-        second=Axis("you", [shape.title() for shape in Shape], "Move"),
+        second=Axis("you", [shape.title() for shape in Shape], "_KnownMove"),
         table=[[str(plain.score_round(opponent, you)) for you in Shape] for opponent in Shape],
         returns="int",
         summary=str(plain.score_round.__doc__),
-        body="return plain.score_round(opponent, you)",
+        body=_call("score_round", "you"),
     )
-    who_wins = "return plain.who_wins(opponent, you)"
+    who_wins = _call("who_wins", "you")
     binding = Binding(HEADER, IMPORTS, "Shape", who_wins, [shape_for, score_round])
     return python_source(CLASSIC, binding)
 

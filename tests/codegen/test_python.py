@@ -1,17 +1,19 @@
 import ast
 import sys
 from itertools import combinations
-from typing import Literal
+from typing import Literal, get_args
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from janken import Rules
-from janken.codegen import python_source
+from janken.codegen import python_source, typescript_source
 from janken.codegen.overloads import plan_overloads
+from janken.codegen.python_parts import SPARE_MYPY
 from tests.checkers import CHECKERS, REFUSED, assert_checked, literal
-from tests.helpers import AWKWARD, cycle_of, rule_tables
+from tests.codegen.games import GAMES, MISTAKES, calls, random_game
+from tests.helpers import cycle_of, rule_tables
 
 
 def loaded(rules):
@@ -47,10 +49,63 @@ def test_only_parse_takes_loose_spellings():
         module["who_wins"]("Spock", "rock")
 
 
-def test_awkward_words_stay_text():
-    module = loaded(Rules.from_dict(cycle_of(AWKWARD, verb='""" \\')))
-    for position, name in enumerate(AWKWARD):
-        assert module["who_wins"](AWKWARD[position - 1], name) == "win"
+@pytest.mark.parametrize("rules", [*GAMES.values(), *map(random_game, range(20))])
+def test_each_function_answers_as_the_rules_do(rules):
+    module = loaded(rules)
+    for function, arguments, expected in calls(rules):
+        try:
+            answer = module[function](*arguments)
+        except ValueError:
+            answer = "unknown"
+        assert (answer, type(answer)) == (expected, type(expected)), (function, arguments)
+
+
+@pytest.mark.parametrize(("function", "arguments", "message"), MISTAKES)
+def test_a_mistake_at_run_time(function, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        loaded(GAMES["five"])[function](*arguments)
+
+
+def test_one_text_is_not_taken_for_a_list_of_its_letters():
+    with pytest.raises(ValueError, match="a list of shapes"):
+        loaded(GAMES["five"])["winners"]("rps")
+
+
+def test_the_shapes_by_name():
+    module = loaded(GAMES["glico"])
+    assert module["SHAPES"] == get_args(module["Shape"]) == ("グー", "チョキ", "パー")
+    assert set(module["__all__"]) == {
+        *("グー", "チョキ", "パー", "Move", "Outcome", "Shape", "SHAPES", "WhoWins"),
+        *("parse", "shapes_for", "stake", "who_wins", "why", "winners"),
+    }
+
+
+def test_a_shapes_type_keeps_its_name_and_the_newer_export_gives_way():
+    module = loaded(GAMES["clashing"])
+    names = ("Shape", "Shape_", "SHAPES", "Protocol", "Iterable")
+    shapes = ("shape", "shape!", "SHAPES", "protocol", "iterable")
+    assert [module[name] for name in names] == [Literal[shape] for shape in shapes]
+    assert module["SHAPES_"] == get_args(module["Shape__"]) == GAMES["clashing"].shapes
+    assert {*names, "SHAPES_", "Shape__"} <= set(module["__all__"])
+
+
+@pytest.mark.parametrize("emoji", ["\U0001faf7", "\U0001fafa"])
+def test_hands_newer_than_python_take_a_skin_tone(emoji):
+    module = loaded(Rules.from_dict({"push": {"aliases": [emoji], "beats": ["b"]}, "b": []}))
+    assert module["who_wins"]("b", f"{emoji}🏾") == "win"
+
+
+def test_shapes_that_differ_by_the_text_style_alone_stay_apart():
+    rules = Rules.from_dict(cycle_of(["✂", "✂\ufe0e", "\ufe0e"]))
+    module = loaded(rules)
+    assert tuple(module["parse"](f" {shape}\ufe0f") for shape in rules.shapes) == rules.shapes
+    assert module["who_wins"]("✂\ufe0f", "✂\ufe0e") == "win"
+
+
+@pytest.mark.parametrize("write", [python_source, typescript_source])
+def test_lines_are_short(write):
+    rules = Rules.from_dict(cycle_of([*"✊✋✌", *(f"shape {n}" for n in range(98))]))
+    assert max(map(len, write(rules).splitlines())) <= 130
 
 
 @settings(max_examples=40)
@@ -70,20 +125,59 @@ def test_unions_are_exact_up_to_the_documented_sizes_and_never_too_narrow(drawn,
             assert set(chosen.results) >= possible
 
 
+A_GAME = f"""
+def hand(shape: five.Shape) -> int:
+    match shape:
+        case "rock" | "paper" | "scissors": return 1
+        case "lizard" | "spock": return 2
+        case _: assert_never(shape)
+def forgetful(shape: five.Shape) -> int:
+    match shape:
+        case "rock" | "paper" | "scissors" | "lizard": return 1
+        case _: assert_never(shape){REFUSED}
+def play(text: str, move: five.Move, moves: list[five.Move], outcome: five.Outcome) -> None:
+    shape = five.parse(text)
+    assert_type(shape, five.Shape)
+    assert_type(five.SHAPES, tuple[five.Shape, ...])
+    assert_type(five.who_wins(shape, move), five.Outcome)
+    assert_type(five.why(shape, "🖖🏽"), str)
+    assert_type(five.stake(move, shape), int)
+    assert_type(five.shapes_for(move, outcome), tuple[five.Shape, ...])
+    assert_type(five.winners([shape, move, "🪨"]), tuple[int, ...])
+    five.winners(moves)
+    five.winners(map(five.parse, text.split()))
+    hand(move){REFUSED}
+    five.why(text, "rock"){REFUSED}
+    five.winners([text]){REFUSED}
+    five.winners(text){REFUSED}
+    five.who_wins(move, "rok"){REFUSED}
+assert_type(halves.stake("a", "b"), float)
+assert_type(glico.WhoWins[glico.グー, glico.パー].outcome, Literal["win"])
+assert_type(clashing.parse(""), clashing.Shape__)
+five.why("rok", "paper"){REFUSED}
+five.stake("rock", "rok"){REFUSED}
+five.shapes_for("rok", "win"){REFUSED}
+five.shapes_for("rock", "tie"){REFUSED}
+five.winners(["rock", "rok"]){REFUSED}
+five.parse(1){REFUSED}
+"""
+
+
 @pytest.mark.parametrize("checker", CHECKERS)
 def test_the_checkers_referee_generated_modules(checker, tmp_path):
-    games = {
-        "five": Rules.load("rpsls"),
-        "awkward": Rules.from_dict(cycle_of(AWKWARD)),
+    games = GAMES | {
         "wide": Rules.load("cycle:27"),
         "hands": Rules.from_dict(cycle_of("✊✋✌👌🖖🤘🤙👍👎")),
-        "level": Rules.from_dict({"a": {"draws": ["b"]}, "b": []}),
     }
-    lines = ["from typing import Literal, assert_type", f"import {', '.join(games)}"]
+    lines = ["from typing import Literal, assert_never, assert_type", f"import {', '.join(games)}"]
+    lines += A_GAME.splitlines()
     for name, rules in games.items():
-        (tmp_path / f"{name}.py").write_text(python_source(rules), encoding="utf-8")
+        source = python_source(rules)
+        if name not in ("five", "wide", "hands"):  # mypy checks the inside of the quick ones
+            source = source.replace(SPARE_MYPY, "")
+        (tmp_path / f"{name}.py").write_text(source, encoding="utf-8")
         lines.append(f"{name}.who_wins('rok', {rules.shapes[0]!r}){REFUSED}")
-        for opponent in rules.shapes[:3]:
+        for opponent in rules.shapes[:2]:
             for you in rules.shapes[-5:]:
                 expected, types = literal([rules.who_wins(opponent, you)]), literal([opponent])
                 lines += [

@@ -36,10 +36,22 @@ def baseline():
         *lines,
         'MOVE: Final = "✌\\ufe0f"',
         'assert_type(who_wins("✊", MOVE), Literal["lose"])',
+        'assert_type(who_wins("🪨", "📜"), Literal["win"])',
+        'assert_type(score_round("📰", "✂\\ufe0e"), Literal[9])',
+        'assert_type(who_wins("rock", "paper"), Literal["lose"])' + REFUSED,
+        'assert_type(who_wins("rock", "paper"), Outcome)' + REFUSED,
+        'assert_type(WhoWins[Rock, Paper | Rock].outcome, Literal["win"])' + REFUSED,
         "def at_run_time(text: str, move: Move) -> None:",
         "    assert_type(who_wins(Shape.parse(text), move), Outcome)",
         '    who_wins(text, "paper")' + REFUSED,
         'who_wins("rok", "paper")' + REFUSED,
+        'who_wins("paper", "rok")' + REFUSED,
+        'shape_for("rok", "win")' + REFUSED,
+        'score_round("rok", "rok")' + REFUSED,
+        'who_wins([], "rok")' + REFUSED,
+        'who_wins([], "rock")' + REFUSED,
+        'who_wins(object(), "rock")' + REFUSED,
+        'who_wins(None, "rock")' + REFUSED,
         'who_wins("rock", "🦎")' + REFUSED,
         'who_wins("rock", 1)' + REFUSED,
         'shape_for("rock", "tie")' + REFUSED,
@@ -51,13 +63,3 @@ def baseline():
 @pytest.mark.parametrize("checker", CHECKERS)
 def test_the_baseline(checker, tmp_path):
     assert_checked(checker, tmp_path, baseline())
-
-
-@pytest.mark.parametrize("checker", CHECKERS)
-def test_a_wrong_expectation_is_caught(checker, tmp_path):
-    wrong = [
-        'assert_type(who_wins("rock", "paper"), Literal["lose"])',
-        'assert_type(who_wins("rock", "paper"), Outcome)',
-        'assert_type(WhoWins[Rock, Paper | Rock].outcome, Literal["win"])',
-    ]
-    assert_checked(checker, tmp_path, IMPORTS + [line + REFUSED for line in wrong])

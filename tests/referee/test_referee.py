@@ -1,9 +1,20 @@
-from typing import Literal, get_args
+from typing import Literal, get_args, get_type_hints
 
 import pytest
 
 import janken
-from janken import Paper, Rock, Scissors, Shape, WhoWins, score_round, shape_for, who_wins
+from janken import (
+    Move,
+    Outcome,
+    Paper,
+    Rock,
+    Scissors,
+    Shape,
+    WhoWins,
+    score_round,
+    shape_for,
+    who_wins,
+)
 from tests.helpers import EMOJI, OUTCOME, PAIRS, PART_1, SETS_OF_SHAPES
 from tools.write_referee import TARGET, referee_source
 
@@ -43,6 +54,19 @@ def test_every_skin_tone_is_typed_and_parsed(shape, hands):
     styles = [tone + mark for tone in ["", *"🏻🏼🏽🏾🏿"] for mark in ("", "\ufe0f")]
     assert {hand + style for hand in hands for style in styles} <= set(typed)
     assert {Shape.parse(spelling) for spelling in typed} == {shape}
+
+
+@pytest.mark.parametrize(
+    ("shape", "emoji"), [("rock", "🪨👊✊"), ("paper", "📄📃📰📜🖐✋"), ("scissors", "✂✌")]
+)
+def test_every_emoji_is_typed_and_parsed_in_either_style(shape, emoji):
+    spellings = {one + style for one in emoji for style in ("", "\ufe0e", "\ufe0f")}
+    assert spellings <= set(get_args(TYPES[shape]))
+    assert set(map(Shape.parse, spellings)) == {shape}
+
+
+def test_the_annotations_at_run_time():
+    assert get_type_hints(who_wins) == {"opponent": Move, "you": Move, "return": Outcome}
 
 
 def test_shape():

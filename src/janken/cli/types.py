@@ -3,9 +3,8 @@
 import argparse
 import sys
 
-from janken.cli.options import RULES_HELP, takes_file
+from janken.cli.options import RULES_HELP, load_rules, takes_file
 from janken.codegen import python_source, typescript_source
-from janken.rules import Rules
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,6 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    rules = Rules.load(options.rules)
+    rules = load_rules(options.rules)
     source = python_source(rules) if options.lang == "python" else typescript_source(rules)
     sys.stdout.buffer.write(source.encode())  # source files are UTF-8, whatever the terminal is

@@ -5,12 +5,12 @@ import json
 import keyword
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from janken.rules import Rules
-from janken.rules.spelling import EMOJI_STYLE, SKIN_TONES, unstyled
+from janken.rules.spelling import EMOJI_STYLE, SKIN_TONES, TEXT_STYLE, Spellings, unstyled
 
-# Unicode's Emoji_Modifier_Base property, which `unicodedata` does not offer.
+# The Emoji_Modifier_Base property of Unicode 18, which `unicodedata` does not offer.
 TAKES_A_SKIN_TONE = re.compile(
     "[\u261d\u26f9\u270a-\u270d\U0001f385\U0001f3c2-\U0001f3c4\U0001f3c7\U0001f3ca-\U0001f3cc"
     "\U0001f442\U0001f443\U0001f446-\U0001f450\U0001f466-\U0001f478\U0001f47c"
@@ -19,36 +19,58 @@ TAKES_A_SKIN_TONE = re.compile(
     "\U0001f64b-\U0001f64f\U0001f6a3\U0001f6b4-\U0001f6b6\U0001f6c0\U0001f6cc\U0001f90c"
     "\U0001f90f\U0001f918-\U0001f91f\U0001f926\U0001f930-\U0001f939\U0001f93c-\U0001f93e"
     "\U0001f977\U0001f9b5\U0001f9b6\U0001f9b8\U0001f9b9\U0001f9bb\U0001f9cd-\U0001f9cf"
-    "\U0001f9d1-\U0001f9dd\U0001fac3-\U0001fac5\U0001faf0-\U0001faf8]"
+    "\U0001f9d1-\U0001f9dd\U0001fac3-\U0001fac5\U0001faf0-\U0001fafa]"
+)
+# Emoji that are not of the category "So", or that this Python's Unicode data may not know yet.
+_OTHER_EMOJI = re.compile(
+    "[\u203c\u2049\u2139\u2194\u25fb-\u25fe\u2934\u2935\u3030\u303d\U0001f000-\U0001faff]"
 )
 
 
 def literal(text: str) -> str:
     """A string literal that means the same in Python and TypeScript."""
-    return json.dumps(text, ensure_ascii=False).replace(EMOJI_STYLE, "\\ufe0f")
+    source = json.dumps(text, ensure_ascii=False)
+    return source.replace(EMOJI_STYLE, "\\ufe0f").replace(TEXT_STYLE, "\\ufe0e")
 
 
-def spellings(rules: Rules, shape: str) -> list[str]:
-    """A shape's name and aliases, with each emoji in every style."""
-    written = (shape, *rules.aliases(shape))
-    return list(dict.fromkeys(style for text in written for style in _styles(text)))
+class TypedSpellings:
+    """What the types list: each shape's name and aliases, with each emoji in every style.
+
+    `ignored` holds the characters that make no difference to a module's `parse`.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        aliases = {shape: rules.aliases(shape) for shape in rules.shapes}
+        known = Spellings(aliases)
+        self.ignored = SKIN_TONES + EMOJI_STYLE + ("" if known.keeps_text_style else TEXT_STYLE)
+        self.literals: dict[str, list[str]] = {}
+        for shape in rules.shapes:
+            styles = dict.fromkeys(s for text in (shape, *aliases[shape]) for s in _styles(text))
+            self.literals[shape] = [literal(s) for s in styles if known.find(s) == shape]
 
 
 def _styles(text: str) -> list[str]:
     bare = unstyled(text)
-    first, rest = bare[0], bare[1:]
-    if unicodedata.category(first) != "So" and EMOJI_STYLE not in text:
+    if not bare:
         return [text]
-    marks = ["", EMOJI_STYLE]
+    first, rest = bare[0], bare[1:]
+    is_emoji = unicodedata.category(first) == "So" or _OTHER_EMOJI.match(first)
+    if not is_emoji and EMOJI_STYLE not in text and TEXT_STYLE not in text:
+        return [text]
+    if rest and not rest.startswith("\u200d"):  # which would join them into one emoji
+        return [text, bare]
+    marks = ["", EMOJI_STYLE, TEXT_STYLE]
     if TAKES_A_SKIN_TONE.match(first):
         for tone in SKIN_TONES:
             marks += [tone, EMOJI_STYLE + tone, tone + EMOJI_STYLE]
-    is_one_emoji = not rest or rest.startswith("\u200d")  # the joiner of a sequence
-    return [text, *(first + mark + rest for mark in marks)] if is_one_emoji else [text, bare]
+    return [text, *(first + mark + rest for mark in marks)]
 
 
 def type_names(rules: Rules, reserved: Iterable[str]) -> dict[str, str]:
-    """A distinct identifier for each shape: "video game" is VideoGame, and "7" is Shape7."""
+    """A distinct identifier for each shape: "video game" is VideoGame, and "7" is Shape7.
+
+    Users import these, so `reserved` must never grow: a module's newer names give way instead.
+    """
     taken = {*reserved, *keyword.kwlist, *dir(builtins)}
     names = {}
     for position, shape in enumerate(rules.shapes, start=1):
@@ -56,8 +78,13 @@ def type_names(rules: Rules, reserved: Iterable[str]) -> dict[str, str]:
         name = unicodedata.normalize("NFKC", "".join(w[0].upper() + w[1:] for w in words))
         if not name.isidentifier():
             name = f"Shape{name}" if name and f"Shape{name}".isidentifier() else f"Shape{position}"
-        while name in taken:
-            name += "_"
-        taken.add(name)
-        names[shape] = name
+        names[shape] = free_name(name, taken)
+        taken.add(names[shape])
     return names
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """The name, with as many underscores after it as keep it from those that are taken."""
+    while name in taken:
+        name += "_"
+    return name

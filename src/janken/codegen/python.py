@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from janken.codegen import python_parts as parts
-from janken.codegen.names import literal, spellings, type_names
+from janken.codegen.names import TypedSpellings, free_name, literal, type_names
 from janken.codegen.overloads import Positions, Table, plan_overloads
+from janken.codegen.tables import bracketed, win_rows
 from janken.rules import Rules
 
-_LONGEST_INLINE_UNION = 6
-_LINE_WIDTH = 96
-_MOST_ALIASES_FOR_MYPY = 110  # a hand emoji counts 17 times, for its skin tones
+_LONGEST_INLINE_UNION = 64  # in characters
+_INDENT = "    "
 
 
 class Axis(NamedTuple):
@@ -43,9 +43,9 @@ class Binding(NamedTuple):
 
 
 def python_source(rules: Rules, binding: Binding | None = None) -> str:
-    """A module with `who_wins` and `WhoWins`. Unbound, it needs only the standard library."""
-    names = type_names(rules, parts.RESERVED_NAMES)
-    writer = _Writer(Axis("opponent", list(names.values()), "Move"))
+    """A module that referees the game. Unbound, it needs only the standard library."""
+    names, spellings = type_names(rules, parts.RESERVED_NAMES), TypedSpellings(rules)
+    writer = _Writer(Axis("opponent", list(names.values()), "_KnownMove"))
     who_wins = Function(
         "who_wins",
         writer.opponent._replace(name="you"),
@@ -57,18 +57,37 @@ def python_source(rules: Rules, binding: Binding | None = None) -> str:
     functions = [writer.function(f) for f in (who_wins, *(binding.functions if binding else ()))]
     verdict = writer.verdict(who_wins)
 
+    types = _types(names, spellings, binding.enum if binding else None)
     if binding:
         top = parts.TOP.format(header=binding.header, stdlib="", imports=binding.imports)
-        own_logic = []
+        start = [f"{top}\n\n{types}", parts.KNOWN]
     else:
-        exported = ["Move", "Outcome", "WhoWins", "parse", "who_wins", *names.values()]
-        imports = f"__all__ = {_bracketed(list(map(literal, exported)))}\n\n{parts.OUTCOME}"
-        aliases = sum(len(spellings(rules, shape)) - 1 for shape in rules.shapes)
-        header = parts.HEADER + (parts.SPARE_MYPY if aliases > _MOST_ALIASES_FOR_MYPY else "")
-        top = parts.TOP.format(header=header, stdlib="import unicodedata\n", imports=imports)
-        own_logic = [_tables(rules, names), parts.PARSE]
-    types = _types(rules, names, binding.enum if binding else None) + writer.named_unions()
-    return "\n\n\n".join([f"{top}\n\n{types}", *own_logic, *functions, verdict, parts.WHO_WINS])
+        start = _standing_alone(rules, names, spellings, types)
+    sections = [*start, writer.named_unions(), *functions, verdict, parts.WHO_WINS]
+    return "\n\n\n".join(filter(None, sections))
+
+
+def _standing_alone(
+    rules: Rules, names: dict[str, str], spellings: TypedSpellings, types: str
+) -> list[str]:
+    """The sections of an unbound module that come before its overloads."""
+    own = {name: free_name(name, names.values()) for name in ("Shape", "SHAPES")}
+    exported = sorted([*own.values(), "Move", "Outcome", "WhoWins", *names.values()])
+    shapes = list(map(literal, rules.shapes))
+    whole = all(isinstance(stake, int) for row in rules.payoffs for stake in row)
+    fields = own | {
+        "Stake": "int" if whole else "float",
+        "exported": bracketed(map(literal, [*exported, *parts.FUNCTIONS]), _INDENT),
+        "literals": bracketed(shapes, _INDENT),
+        "values": bracketed(shapes, _INDENT, brackets="()"),
+        "wins": "".join(f"    ({row}),\n" for row in win_rows(rules, _INDENT)),
+        "spellings": "".join(f"    {literal(s)}: get_args({name}),\n" for s, name in names.items()),
+        "ignored": literal(spellings.ignored),
+    }
+    imports = parts.NAMES.format_map(fields)
+    top = parts.TOP.format(header=parts.HEADER, stdlib=parts.STDLIB, imports=imports)
+    tables, logic = parts.TABLES.format_map(fields), parts.LOGIC.format_map(fields)
+    return [f"{top}\n\n{types}\n\n{tables}", parts.KNOWN, logic]
 
 
 class _Writer:
@@ -81,7 +100,7 @@ class _Writer:
     def function(self, function: Function) -> str:
         head = f"def {function.name}(opponent: {{}}, {function.second.name}: {{}}) -> {{}}:"
         lines = self._overloads(function, f"{head} ...", indent="")
-        lines.append(head.format("Move", function.second.whole, function.returns))
+        lines.append(head.format(self.opponent.whole, function.second.whole, function.returns))
         return "\n".join([*lines, f'    """{function.summary}"""', f"    {function.body}"])
 
     def verdict(self, who_wins: Function) -> str:
@@ -90,7 +109,9 @@ class _Writer:
 
     def named_unions(self) -> str:
         # As strings, which cost nothing at run time.
-        return "".join(f'\n{name}: TypeAlias = "{union}"' for union, name in self._unions.items())
+        return "\n".join(
+            f'{name}: TypeAlias = """{union}"""' for union, name in self._unions.items()
+        )
 
     def _overloads(self, function: Function, template: str, indent: str) -> list[str]:
         overloads = plan_overloads(function.table)
@@ -107,37 +128,19 @@ class _Writer:
         members = [axis.types[position] for position in positions]
         if len(members) == len(axis.types):
             return axis.whole
-        if len(members) <= _LONGEST_INLINE_UNION:
-            return " | ".join(members)
-        union = f"Literal[{', '.join(members)}]"
+        inline = " | ".join(members)
+        if len(members) == 1 or len(inline) <= _LONGEST_INLINE_UNION:
+            return inline
+        union = f"Literal{bracketed(members, _INDENT)}"
         return self._unions.setdefault(union, f"_Group{len(self._unions) + 1}")
 
 
-def _types(rules: Rules, names: dict[str, str], enum: str | None) -> str:
-    lines = []
+def _types(names: dict[str, str], spellings: TypedSpellings, enum: str | None) -> str:
+    lines = ["# Each shape in all its spellings, and then any of them."]
     for shape, name in names.items():
         members = [f"{enum}.{shape.upper()}"] if enum else []
-        members += map(literal, spellings(rules, shape))
-        lines.append(f"{name}: TypeAlias = Literal{_bracketed(members)}")
+        members += spellings.literals[shape]
+        lines.append(f"{name}: TypeAlias = Literal{bracketed(members, _INDENT)}")
     # pyrefly does not take an enum for the union of its members, so the enum is listed too.
-    whole = f"Literal{_bracketed(list(names.values()))}" + (f" | {enum}" if enum else "")
+    whole = f"Literal{bracketed(names.values(), _INDENT)}" + (f" | {enum}" if enum else "")
     return "\n".join([*lines, f"Move: TypeAlias = {whole}"])
-
-
-def _tables(rules: Rules, names: dict[str, str]) -> str:
-    spelled = (f"    {literal(shape)}: get_args({name}),\n" for shape, name in names.items())
-    losers = {literal(s): list(map(literal, rules.shapes_for(s, "lose"))) for s in rules.shapes}
-    beaten = (f"    {shape}: {_bracketed(them, '    ')},\n" for shape, them in losers.items())
-    return parts.TABLES.format(spellings="".join(spelled), beats="".join(beaten))
-
-
-def _bracketed(items: list[str], indent: str = "") -> str:
-    """Items in square brackets, on one line if they are few."""
-    if sum(map(len, items)) < _LINE_WIDTH // 2:
-        return f"[{', '.join(items)}]"
-    lines = [""]
-    for item in items:
-        if lines[-1] and len(lines[-1]) + len(item) > _LINE_WIDTH - 10:
-            lines.append("")
-        lines[-1] += f" {item},"
-    return "[\n" + "".join(f"{indent}   {line}\n" for line in lines) + f"{indent}]"

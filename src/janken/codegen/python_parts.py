@@ -1,11 +1,25 @@
-"""The fixed text of a generated Python module. No user's text goes into a comment or docstring."""
+"""The fixed text of a generated Python module. No user's text goes into a comment or docstring.
+
+A shape's type may have any capitalized name that is not reserved, so other names are imported
+with an underscore.
+"""
 
 RESERVED_NAMES = (
     *("Any", "ClassVar", "Generic", "Literal", "TypeAlias", "TypeVar"),
     *("Move", "Outcome", "WhoWins"),
 )
+FUNCTIONS = ("parse", "shapes_for", "stake", "who_wins", "why", "winners")
 
-HEADER = '"""A typed referee, written by `janken types`. Change the rule file, not this one."""'
+# Unless mypy is told this, it compares each overload with every other, for seconds or minutes.
+SPARE_MYPY = "# mypy: ignore-errors"
+
+HEADER = f'''"""A typed referee, written by `janken types`. Change the rule file, not this one.
+
+The opponent comes first, and each result is yours.
+"""
+
+# This spares mypy comparing the overloads with each other. Your calls are checked as usual.
+{SPARE_MYPY}'''
 
 TOP = """{header}
 
@@ -17,52 +31,133 @@ TOP = """{header}
 
 from __future__ import annotations
 
-{stdlib}from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar, get_args, overload
+{stdlib}from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Generic,
+    Literal,
+    TypeAlias,
+    TypeVar,
+    get_args,
+    overload,
+)
+from typing import Protocol as _Protocol
 
 {imports}"""
 
-SPARE_MYPY = """
+STDLIB = "import unicodedata\nfrom collections import abc as _abc\n"
 
-# With this many spellings, mypy would spend minutes comparing the overloads with each other, and
-# only this turns that off. Calls from other modules are checked as usual.
-# mypy: ignore-errors"""
+NAMES = """__all__ = {exported}
 
-OUTCOME = 'Outcome: TypeAlias = Literal["win", "lose", "draw"]'
+Outcome: TypeAlias = Literal["win", "lose", "draw"]
 
-TABLES = """_SPELLINGS: dict[Move, tuple[str, ...]] = {{
-{spellings}}}
-_BEATS: dict[str, list[str]] = {{
-{beats}}}"""
+# The shapes by their names alone.
+{Shape}: TypeAlias = Literal{literals}
+{SHAPES}: tuple[{Shape}, ...] = {values}"""
 
-PARSE = r'''def _fold(text: str) -> str:
-    bare = "".join(c for c in text if c not in "🏻🏼🏽🏾🏿\ufe0f")
+KNOWN = '''_T_co = TypeVar("_T_co", covariant=True)
+
+
+class _Nothing(_Protocol[_T_co]):
+    """Keeps mypy's error for a typo short. Below, no value fits it, since a size is an int.
+
+    But any value fits it roughly, so mypy names the wrong argument instead of listing every
+    overload. And mypy shows a recursive alias by its name instead of listing every spelling.
+    """
+
+    def __sizeof__(self) -> _T_co: ...  # type: ignore
+
+
+if TYPE_CHECKING:
+    _KnownMove: TypeAlias = "Move | _Nothing[list[_KnownMove]]"
+    _KnownOutcome: TypeAlias = "Outcome | _Nothing[Outcome]"
+else:
+    _KnownMove, _KnownOutcome = Move, Outcome'''
+
+TABLES = """# Each win: the winner, the verb, the losers and the stake.
+_WINS: list[tuple[str, str, list[str], {Stake}]] = [
+{wins}]
+_SPELLINGS: dict[{Shape}, tuple[str, ...]] = {{
+{spellings}}}"""
+
+LOGIC = '''def _fold(text: str) -> str:
+    bare = "".join(c for c in text if c not in {ignored})
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", bare).casefold()).strip()
 
 
-_EXACT: dict[str, Move] = {text: shape for shape, texts in _SPELLINGS.items() for text in texts}
-_FOLDED: dict[str, Move] = {_fold(text): shape for text, shape in _EXACT.items()}
+_EXACT: dict[Any, {Shape}] = {{text: shape for shape in {SHAPES} for text in _SPELLINGS[shape]}}
+_FOLDED: dict[Any, {Shape}] = {{_fold(text): shape for text, shape in _EXACT.items()}}
+_WIN = {{(winner, loser): (verb, by) for winner, verb, losers, by in _WINS for loser in losers}}
 
 
-def _shape(known: dict[str, Move], key: str, text: str) -> Move:
-    if key not in known:
-        from difflib import get_close_matches
+def _unknown(move: object, key: object, known: _abc.Iterable[str]) -> str:
+    from difflib import get_close_matches
 
-        nearest = get_close_matches(f"{key}", list(known), n=1)
-        hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
-        raise ValueError(f"unknown shape {text!r}{hint}")
-    return known[key]
+    nearest = get_close_matches(f"{{key}}", list(known), n=1)
+    return f"unknown shape {{move!r}}" + (f"; did you mean {{nearest[0]!r}}?" if nearest else "")
 
 
-def parse(text: str) -> Move:
-    """The shape for text that is known only at run time, in any case and skin tone."""
-    return _shape(_FOLDED, _fold(text), text)'''
+def _shape(move: object, place: str = "") -> {Shape}:
+    if move not in _EXACT:
+        raise ValueError(place + _unknown(move, move, _EXACT))
+    return _EXACT[move]
 
-WHO_WINS_BODY = """theirs, yours = _shape(_EXACT, opponent, opponent), _shape(_EXACT, you, you)
-    if theirs in _BEATS[yours]:
+
+def _outcome(theirs: str, yours: str) -> Outcome:
+    if (yours, theirs) in _WIN:
         return "win"
-    if yours in _BEATS[theirs]:
-        return "lose"
-    return "draw\""""
+    return "lose" if (theirs, yours) in _WIN else "draw"
+
+
+def parse(text: str) -> {Shape}:
+    """The shape for text that is known only at run time, in any case and skin tone.
+
+    Raises ValueError if the text spells no shape.
+    """
+    key = _fold(text)
+    if key not in _FOLDED:
+        raise ValueError(_unknown(text, key, _FOLDED))
+    return _FOLDED[key]
+
+
+def why(opponent: _KnownMove, you: _KnownMove) -> str:
+    """The reason for the outcome, such as "paper covers rock"."""
+    theirs, yours = _shape(opponent), _shape(you)
+    for winner, loser in ((yours, theirs), (theirs, yours)):
+        if win := _WIN.get((winner, loser)):
+            return f"{{winner}} {{win[0]}} {{loser}}"
+    return f"both throw {{yours}}" if yours == theirs else f"{{yours}} draws with {{theirs}}"
+
+
+def stake(opponent: _KnownMove, you: _KnownMove) -> {Stake}:
+    """What you gain: negative for a loss, and 0 for a draw."""
+    theirs, yours = _shape(opponent), _shape(you)
+    won, lost = _WIN.get((yours, theirs)), _WIN.get((theirs, yours))
+    return (won[1] if won else 0) - (lost[1] if lost else 0)
+
+
+def shapes_for(opponent: _KnownMove, outcome: _KnownOutcome) -> tuple[{Shape}, ...]:
+    """Every shape that gives you this outcome against the opponent's."""
+    if outcome not in get_args(Outcome):
+        raise ValueError(f"unknown outcome {{outcome!r}}; use win, lose or draw")
+    theirs = _shape(opponent)
+    return tuple(yours for yours in {SHAPES} if _outcome(theirs, yours) == outcome)
+
+
+def winners(shapes: _abc.Iterable[_KnownMove]) -> tuple[int, ...]:
+    """The positions of those whose shape beats a shape shown and loses to none.
+
+    They count from 0. If there is none, the throw is a draw.
+    """
+    if isinstance(shapes, str):
+        raise ValueError(f"winners takes a list of shapes, not the one text {{shapes!r}}")
+    thrown = [_shape(move, f"move {{i + 1}} (position {{i}}): ") for i, move in enumerate(shapes)]
+    shown = set(thrown)
+    outcomes = {{yours: {{_outcome(theirs, yours) for theirs in shown}} for yours in shown}}
+    return tuple(i for i, yours in enumerate(thrown) if outcomes[yours] == {{"win", "draw"}})'''
+
+WHO_WINS_BODY = "return _outcome(_shape(opponent), _shape(you))"
 
 VERDICT = '''def _moves(kind: Any) -> list[Any]:
     """Every value of a literal type, an enum, or a union of those."""
@@ -87,8 +182,8 @@ class _Verdict:
             raise TypeError(f"these moves have several possible outcomes: {{sorted(outcomes)}}")
         return outcomes.pop()'''
 
-WHO_WINS = '''_Opponent_co = TypeVar("_Opponent_co", bound=Move, covariant=True)
-_You_co = TypeVar("_You_co", bound=Move, covariant=True)
+WHO_WINS = '''_Opponent_co = TypeVar("_Opponent_co", bound=_KnownMove, covariant=True)
+_You_co = TypeVar("_You_co", bound=_KnownMove, covariant=True)
 
 
 class WhoWins(Generic[_Opponent_co, _You_co]):

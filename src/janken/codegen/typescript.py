@@ -4,63 +4,37 @@ The outcome is looked up in a table type. Indexing distributes over unions by it
 result is exact for every pair of them.
 """
 
-from janken.codegen.names import literal, spellings, type_names
+from string import Template
+
+from janken.codegen import typescript_parts as parts
+from janken.codegen.names import TypedSpellings, free_name, literal, type_names
+from janken.codegen.tables import bracketed, filled, win_rows
 from janken.rules import Rules
 
-_RESERVED_NAMES = ("INDEX", "Move", "OUTCOMES", "Object", "Opponent", "Outcome", "WhoWins", "You")
-
-_MODULE = """\
-// A typed referee, written by `janken types`. Change the rule file, not this one.
-
-export type Outcome = "win" | "lose" | "draw";
-
-{types}
-export type Move = keyof typeof INDEX;
-
-/** Each spelling's row and column in OUTCOMES. */
-const INDEX = {{
-{index}
-}} as const;
-
-/** A row for each of the opponent's shapes, and a column for each of yours. */
-const OUTCOMES = [
-{outcomes}
-] as const;
-
-/** Whether you win, lose or draw. For unions, it is every outcome that is possible. */
-export type WhoWins<Opponent extends Move, You extends Move> =
-  (typeof OUTCOMES)[(typeof INDEX)[Opponent]][(typeof INDEX)[You]];
-
-/** Whether text that is known only at run time is one of the spellings. */
-export function isMove(text: string): text is Move {{
-  return Object.prototype.hasOwnProperty.call(INDEX, text);
-}}
-
-/** Whether you win, lose or draw. */
-export function whoWins<Opponent extends Move, You extends Move>(
-  opponent: Opponent,
-  you: You,
-): WhoWins<Opponent, You>;
-export function whoWins(opponent: string, you: string): Outcome {{
-  if (!isMove(opponent) || !isMove(you)) {{
-    throw new RangeError("unknown shape " + JSON.stringify(isMove(opponent) ? you : opponent));
-  }}
-  return OUTCOMES[INDEX[opponent]][INDEX[you]];
-}}
-"""
+_INDENT = "  "
 
 
 def typescript_source(rules: Rules) -> str:
-    """A module that exports the type `WhoWins` and the function `whoWins`."""
-    names = type_names(rules, (*_RESERVED_NAMES, "JSON", "RangeError"))
+    """A module that referees the game, and imports nothing."""
+    names, spellings = type_names(rules, parts.RESERVED_NAMES), TypedSpellings(rules)
     types, index, outcomes = [], [], []
-    for position, shape in enumerate(rules.shapes):
-        texts = list(map(literal, spellings(rules, shape)))
-        types.append(f"export type {names[shape]} = {' | '.join(texts)};")
+    for position, (shape, texts) in enumerate(spellings.literals.items()):
+        types.append(f"export type {names[shape]} ={_union(texts)};")
         # Computed keys, because a plain "__proto__" would set the object's prototype.
-        index.append("  " + " ".join(f"[{text}]: {position}," for text in texts))
+        index.append(filled((f"[{text}]: {position}," for text in texts), _INDENT))
         row = (f'"{rules.who_wins(shape, you)}"' for you in rules.shapes)
-        outcomes.append(f"  [{', '.join(row)}],")
-    return _MODULE.format(
-        types="\n".join(types), index="\n".join(index), outcomes="\n".join(outcomes)
+        outcomes.append(f"  {bracketed(row, _INDENT, depth=1)},")
+    return Template(parts.MODULE).substitute(
+        {name: free_name(name, names.values()) for name in ("Shape", "SHAPES")},
+        shapes=bracketed(map(literal, rules.shapes), _INDENT),
+        types="\n".join(types),
+        wins="".join(f"  [{row}],\n" for row in win_rows(rules, _INDENT)),
+        index="\n".join(index),
+        outcomes="\n".join(outcomes),
+        ignored=bracketed(map(literal, spellings.ignored), _INDENT),
     )
+
+
+def _union(members: list[str]) -> str:
+    lines = filled((f"| {member}" for member in members), _INDENT)
+    return f"\n{lines}" if "\n" in lines else f" {' | '.join(members)}"
