@@ -4,13 +4,13 @@ import math
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import IO, TYPE_CHECKING, Any, Literal, Self
 
 from janken.errors import InputError
 from janken.rules.builtin import SUMMARIES, builtin_table
 from janken.rules.schema import PLAIN_VERB, Checked
 from janken.rules.spelling import fold
-from janken.text import listing, printable, quote, suggestion
+from janken.text import listing, quote, suggestion
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,7 +23,7 @@ _ROUNDING = 1e-12  # stakes of 0.1 and 0.2 balance one of 0.3
 
 
 class Rules:
-    """A checked, unchanging rule set. Make one with `Rules.load` or `Rules.from_dict`.
+    """A checked, unchanging rule set. Make one with `load`, `parse_text` or a `from_` method.
 
     Every method takes a shape in any spelling, and returns shapes by their names.
     """
@@ -48,21 +48,42 @@ class Rules:
         )
 
     @classmethod
-    def load(cls, source: str | os.PathLike[str]) -> Self:
-        """A built-in rule set by its name, or the rules in a TOML or JSON file."""
+    def load(cls, source: str | os.PathLike[str] | IO[bytes]) -> Self:
+        """A built-in rule set by its name, or the rules in a file or a binary stream.
+
+        That may be TOML, JSON, a table in text or in a workbook, or a list of sentences.
+        """
         if isinstance(source, str) and (table := builtin_table(source)):
             return cls.from_dict(table)
-        from janken.rules.files import read_rule_file
+        from janken.rules.formats.sources import read_file, read_stream
 
-        path = os.fspath(source)
-        rules = cls(Checked(read_rule_file(path), printable(path)))
-        rules._path = os.path.abspath(path)
+        if not isinstance(source, str | os.PathLike):
+            return cls(*read_stream(source))
+        rules = cls(*read_file(os.fspath(source)))
+        rules._path = os.path.abspath(source)
         return rules
+
+    @classmethod
+    def parse_text(cls, text: str) -> Self:
+        """Rules from text in any format that `load` reads. The text is never a file's name."""
+        from janken.rules.formats.sources import read_pasted
+
+        return cls(*read_pasted(text))
 
     @classmethod
     def from_dict(cls, data: Mapping[str, object]) -> Self:
         """Rules from data in the schema of a rule file."""
-        return cls(Checked(data, None))
+        return cls(Checked(data))
+
+    @classmethod
+    def from_table(cls, names: Iterable[str], cells: Iterable[Iterable[object]]) -> Self:
+        """Rules from lists or an array, where `cells[row][column]` is the row's result.
+
+        Cells are read as in a spreadsheet. `payoffs[opponent][you]` is the transpose of this.
+        """
+        from janken.rules.formats.sources import read_array
+
+        return cls(*read_array(names, cells))
 
     @staticmethod
     def built_in() -> dict[str, str]:

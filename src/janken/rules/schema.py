@@ -47,7 +47,7 @@ def as_number(value: object) -> float | None:
 class Checked:
     """Data that passed every check. `verbs` and `stakes` are by winner, and then by loser."""
 
-    def __init__(self, data: object, source: str | None, found: Iterable[Fault] = ()) -> None:
+    def __init__(self, data: object, found: Iterable[Fault] = ()) -> None:
         """`found` holds the faults that a reader met on its way to the data."""
         self.aliases: dict[str, list[str]] = {}
         self.verbs: dict[str, dict[str, str]] = {}
@@ -59,9 +59,9 @@ class Checked:
 
         entries = _items(data)
         if entries is None:
-            raise RulesError("the rules must be a table with a key for each shape", source)
+            raise RulesError("the rules must be a table with a key for each shape")
         if sum(key not in _SETTINGS for key, _ in entries) > MOST_SHAPES:
-            raise RulesError(TOO_MANY_SHAPES, source)
+            raise RulesError(TOO_MANY_SHAPES)
 
         tables = dict(self._read_shapes(entries))
         for shape, table in tables.items():
@@ -71,7 +71,7 @@ class Checked:
             self._read_beats(shape, table.get("beats", ()))
             self._read_draws(shape, table.get("draws", ()))
         self._check_pairs()
-        self._faults.raise_any(source)
+        self._faults.raise_any()
 
     def _read_shapes(
         self, entries: Iterable[tuple[object, object]]

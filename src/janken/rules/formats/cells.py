@@ -1,0 +1,136 @@
+"""What one cell of a table says, whatever stands in the others."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from janken.rules.formats.direction import side_of
+from janken.rules.formats.names import bare, is_symbol
+from janken.rules.spelling import fold
+
+Kind = Literal["blank", "word", "mark", "number", "score", "fault"]
+
+
+class Cell(NamedTuple):
+    kind: Kind
+    value: float = 0
+    is_percent: bool = False
+    has_sign: bool = False
+    trouble: str = ""
+
+
+BLANK = Cell("blank")
+UNREADABLE = Cell("fault", trouble="is not a result: use a number, 60%, 6-4, or win, lose or draw")
+CROSSES = {"✗", "✘", "❌", "✖", "☒", "no", "n", "false"}
+EXES = {"x", "×"}  # a mark where they stand alone, and a cross beside another mark  # noqa: RUF001
+
+_RESULTS = {
+    1: "w win wins won beat beats victory strong advantage 勝 勝ち",
+    -1: "l lose loses loss lost loose weak disadvantage 負 負け",
+    0: "d t draw draws tie ties tied even neutral = △ あいこ 引き分け",
+}
+_WORDS = {word: result for result, words in _RESULTS.items() for word in words.split()}
+_TICKS = {"yes", "y", "true", "o", "v", "*", "+", "•", "√"}
+_BLANKS = re.compile(r"[-.·\\]*|n/?a")
+_DASHES = str.maketrans("\u2010\u2012\u2013\u2014\u2212\u2044", "-----/")
+_DIGITS = r"(?:\d[\d.,]*+|[.,]\d++)(?:e[-+]?\d++)?"
+_NUMBER = re.compile(rf"[x×*]? ?([-+±]?) ?(?:(\d+) )?({_DIGITS})(?:/(\d+))? ?([x×%]?)")  # noqa: RUF001
+_SCORE = re.compile(rf"({_DIGITS}) ?[-:/] ?({_DIGITS})")
+_PAYOFFS = re.compile(r"\(? ?([-+]?[\d.]+) ?[,;] ?([-+]?[\d.]+) ?\)?")
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])\w*\.?"
+_DATE = re.compile(
+    rf"\d+([-/.])\d+\1\d+(?:[ t].*)?|\d+:\d\d:\d\d.*|\d+\.?[- /]{_MONTH}(?:[- /]\d+)?"
+    rf"|{_MONTH}[- /]\d+|\d+月\d+日"
+)
+
+
+class Notation:
+    """Reads cells, with what only the whole table can tell: what its commas and slashes mean."""
+
+    def __init__(self, texts: Collection[str], decimal_comma: bool = False) -> None:
+        tidy = list(map(_tidy, texts))
+        self._has_pairs = any(_PAYOFFS.fullmatch(t) and re.search(r"\(|, |, ?-", t) for t in tidy)
+        numbers = " ".join(t for t in tidy if _NUMBER.fullmatch(t) or _SCORE.fullmatch(t))
+        marks = set(re.findall(r"([.,])(?!\d{3}\b)", numbers) + re.findall(r"\b0([.,])", numbers))
+        self._comma = "," in marks or (decimal_comma and "," in numbers and "." not in marks)
+        self._point = "." in marks
+        slashed = [m for t in tidy if "/" in t and (m := _SCORE.fullmatch(t))]
+        self._slash_parts_sides = all(
+            self._float(m[1]) + self._float(m[2]) in (10, 100) for m in slashed
+        )
+
+    def read(self, text: str) -> Cell:
+        text = _tidy(text)
+        if _BLANKS.fullmatch(text):
+            return BLANK
+        if text in CROSSES | EXES | _TICKS or (len(text) == 1 and is_symbol(text) and text != "△"):
+            return Cell("mark")
+        text = bare(text) if text not in _WORDS else text
+        if (word := _word(text)) is not None:
+            return Cell("word", word)
+        if _DATE.fullmatch(text):
+            trouble = "is a date or a time: a spreadsheet makes one of 6-4, unless the cell is text"
+            return Cell("fault", trouble=trouble)
+        cell = self._numeric(text)
+        if math.isnan(cell.value) and re.search(r"\d[.,]\d{3}\b", text):
+            return Cell("fault", trouble="may have thousands or decimals: write it another way")
+        return cell if math.isfinite(cell.value) else UNREADABLE
+
+    def _numeric(self, text: str) -> Cell:
+        if self._has_pairs and (pair := _PAYOFFS.fullmatch(text)):
+            mine, theirs = self._float(pair[1]), self._float(pair[2])
+            return Cell("score", mine if mine == -theirs else less(mine, theirs))
+        if (score := _SCORE.fullmatch(text)) and ("/" not in text or self._slash_parts_sides):
+            return Cell("score", less(self._float(score[1]), self._float(score[2])))
+        if not (number := _NUMBER.fullmatch(text)):
+            return UNREADABLE
+        sign, whole, digits, below, unit = number.groups()
+        value = self._float(digits)
+        if below:
+            value = float(whole or 0) + value / (float(below) or math.nan)
+        elif whole:
+            return UNREADABLE
+        if unit == "%":
+            value = float(f"{value / 100:.15g}")
+        return Cell("number", -value if sign == "-" else value, unit == "%", sign in ("+", "-"))
+
+    def _float(self, digits: str) -> float:
+        """The number, or NaN if there is none or no telling which."""
+        if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits) and not self._comma:
+            digits = digits.replace(",", "") if self._point or digits.count(",") > 1 else "nan"
+        elif re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits) and self._comma:
+            digits = "nan"
+        try:
+            return float(digits.replace(",", "."))
+        except ValueError:
+            return math.nan
+
+
+def less(one: float, other: float) -> float:
+    """A difference without the noise of floating point: 0.6 less 0.4 is 0.2."""
+    largest = max(abs(one), abs(other))
+    if not 0 < largest < math.inf:
+        return one - other
+    return round(one - other, 13 - math.floor(math.log10(largest)))
+
+
+def naming_a_winner(text: str, row: str, column: str) -> int | None:
+    """The row's result, if the cell names the winner: "Paper", or "Paper wins"."""
+    winner = re.sub(r" wins?\W*$", "", bare(text))
+    return {bare(row): 1, bare(column): -1}.get(winner)
+
+
+def _tidy(text: str) -> str:
+    spaced = "".join(f" {c}" if unicodedata.decomposition(c)[:5] == "<frac" else c for c in text)
+    return " ".join(fold(spaced).translate(_DASHES).removeprefix("'").split())
+
+
+def _word(text: str) -> int | None:
+    """A result in words: "W", "loses to", "You win!" or "Computer wins"."""
+    text = re.sub(r" (to|against|with)$", "", text.rstrip("!."))
+    subject, _, verb = text.rpartition(" ")
+    if verb not in _WORDS or (subject and not side_of(subject)):
+        return None
+    return _WORDS[verb] * (side_of(subject) or 1)

@@ -1,0 +1,82 @@
+"""Which way round a table says that it is: row against column, unless its labels say otherwise."""
+
+import re
+from collections.abc import Iterable
+
+from janken.errors import RulesError
+from janken.rules.spelling import fold
+from janken.text import quote
+
+_THEIRS = (
+    r"defen[dcs]\w*|def|opponents?|opp|enemy|enemies|foe|targets?|them|computer|cpu|pc|bot|ai"
+    r"|los(?:er|ers|ing)|(?:player|p) ?(?:2|b|two)|verteidig\w*|défens\w*|防御|ぼうぎょ|相手"
+)
+_OURS = (
+    r"attack\w*|atk|att|offen[cs]\w*|your?|me|my|user|human|winn(?:er|ers|ing)"
+    r"|(?:player|p) ?(?:1|a|one)|player|angr[ei]\w*|attaq\w*|ata[cq]\w*|攻撃|こうげき|自分"
+)
+_SIDE = re.compile(rf"(?<![a-z])(?:({_THEIRS})|{_OURS})(?![a-z])")
+_FILLER = re.compile(r"\b(?:s|types?|elements?|moves?|choices?|characters?|pok[eé]mon|side)\b|側")
+_AXIS = re.compile(
+    r"([↓⬇▼↴⇩]|\brows?\b|\bleft\b|\bdown\b|\bv\b)|[→➡▶►⇨>]|\bcol(?:umn)?s?\b|\btop\b|\bacross\b"
+)
+_ACTS = r"(?:beats?|wins?|defeats?|attack\w*|against|vs|versus|over)\b"
+
+
+def side_of(label: str) -> int:
+    """1 if a label is just a word for the side whose results a table gives, -1 for the other."""
+    match = _SIDE.fullmatch(
+        " ".join(re.findall(r"[^\W_]+", _FILLER.sub("", fold(label).replace("_", " "))))
+    )
+    return 0 if not match else -1 if match[1] else 1
+
+
+def turned_by(
+    corner: str, above: list[str], beside: list[str], notes: Iterable[str], line: int
+) -> str:
+    """The label that gives the results to the columns, or "" if they are the rows'."""
+    said = {-side_of(label): label for label in above} | {side_of(label): label for label in beside}
+    said |= {_in_words(note): note for note in notes}
+    said.pop(0, None)
+    corner_says = _in_corner(fold(corner))
+    if corner_says:
+        said[corner_says] = corner
+    if len(said) == 2 or (corner_says is None and not said):
+        labels = " and ".join(map(quote, said.values())) or quote(corner)
+        raise RulesError(
+            f"{labels} may mean that the cells are the columns' results, not the rows'. Write "
+            "'attacker \\ defender' in the corner if they are the rows', or 'defender \\ attacker'",
+            None,
+            line,
+        )
+    return said.get(-1, "")
+
+
+def _in_corner(corner: str) -> int | None:
+    """1 for the rows' results, -1 for the columns', 0 for no word on it, and None for a doubt."""
+    sides = [-1 if match[1] else 1 for match in _SIDE.finditer(corner)]
+    axes = [1 if match[1] else -1 for match in _AXIS.finditer(corner)]
+    if not sides:
+        return _in_words(corner)
+    if len(axes) == len(sides) == len(set(axes)):  # "defence → attack ↓", or "opponent →"
+        return sides[0] * axes[0]
+    if "\\" in corner:
+        return sides[0] if _SIDE.search(corner.partition("\\")[0]) else -sides[0]
+    if len(sides) == 2 and axes == [-1] and not corner[-1].isalnum():  # "computer / you >"
+        return -sides[1]
+    if sides == [-1] and re.match(r"(vs|versus|against)\b", corner):
+        return 1
+    return 0 if sides[0] == 1 else None
+
+
+def _in_words(note: str) -> int:
+    """What a title or a note says: "column beats row", or "attackers are in the columns"."""
+
+    def acts(axis: str) -> bool:
+        first = rf"\b{axis}s?(?:'s)?[ :=(]+(?:(?!rows?\b|col)\w+ ){{0,2}}{_ACTS}"
+        last = (
+            r"\b(?:attack|winn)\w*(?: types?)?(?: (?:is|are|in|on|along|across|down|the))*[ :=(]+"
+        )
+        return bool(re.search(rf"{first}|{last}{axis}s?\b(?! ?[:=])", fold(note[:500])))
+
+    return acts("(?:row|left)") - acts("(?:column|top)")

@@ -1,0 +1,106 @@
+"""What a reader of tables or sentences has found so far, on its way to the checker."""
+
+import math
+import re
+from itertools import combinations
+
+from janken.errors import RulesError
+from janken.rules.faults import Faults
+from janken.rules.schema import MOST_SHAPES, PLAIN_VERB, TOO_MANY_SHAPES, Checked
+from janken.rules.spelling import strict_fold
+from janken.text import quote
+
+OTHERWISE = re.compile(
+    r"\W*(?:otherwise|(?:all|any|every|anything|everything)\s+(?:the\s+)?(?:others?|else|rest)"
+    r"|the rest)\b(?:(?!\bnot?\b).){0,60}\b(?:draws?|drawn|ties?|tied|neutral)\W*",
+    re.IGNORECASE,
+)
+
+
+class Draft:
+    def __init__(self) -> None:
+        self.faults = Faults()
+        self.notices: list[str] = []
+        self._wins: dict[str, dict[str, object]] = {}
+        self._name_of: dict[str, str] = {}
+        self._stated: dict[tuple[str, str], tuple[float | None, int | None]] = {}
+
+    def add_shape(self, name: str, line: int | None = None) -> str:
+        """The shape's name, as it was first spelled."""
+        name = self._name_of.setdefault(strict_fold(name), name)
+        if name not in self._wins:
+            self._wins[name] = {}
+            if len(self._wins) > MOST_SHAPES:
+                raise RulesError(TOO_MANY_SHAPES)
+            if name.startswith("$"):
+                self.faults.add(
+                    f"a name cannot start with $, as {quote(name)} does", name, line=line
+                )
+        return name
+
+    def add_new_shape(self, name: str, line: int | None = None) -> None:
+        if twin := self._name_of.get(strict_fold(name)):
+            self.faults.add(f"the shape {quote(twin)} is given twice", twin, line=line)
+        self.add_shape(name, line)
+
+    def add_win(self, winner: str, loser: str, stake: float, verb: str = PLAIN_VERB) -> None:
+        self._wins[winner][loser] = stake if verb == PLAIN_VERB else {"verb": verb, "by": stake}
+
+    def state(
+        self, one: str, other: str, sense: int, verb: str, stake: float | None, line: int
+    ) -> None:
+        """Note that one shape beats (1), draws with (0) or loses to (-1) another.
+
+        A result may be stated again, from either side, so long as nothing contradicts it.
+        """
+        one, other = self.add_shape(one, line), self.add_shape(other, line)
+        if sense < 0:
+            one, other, verb = other, one, PLAIN_VERB
+        if one == other:
+            if sense:
+                self.faults.add(f"{quote(one)} beats itself", one, one, line=line)
+            return
+        if stake is not None and not (sense and 0 < stake < math.inf):
+            cause = "a stake must be a finite number above 0" if sense else "a draw has no stake"
+            self.faults.add(f"{cause}: {quote(one)} against {quote(other)}", one, other, line=line)
+            stake = None
+        stake = stake if sense else 0
+        earlier = self._stated.get((one, other)) or self._stated.get((other, one))
+        if earlier:
+            agrees = (earlier[0] == 0) if not sense else (other in self._wins[one])
+            if not agrees or (None not in (stake, earlier[0]) and stake != earlier[0]):
+                pair = f"{quote(one)} and {quote(other)}"
+                cause = f"{pair} have another result on line {earlier[1]}"
+                self.faults.add(cause, one, other, line=line)
+                return
+            stake = stake or earlier[0]
+            if verb == PLAIN_VERB and isinstance(win := self._wins[one].get(other), dict):
+                verb = win["verb"]
+        self._stated[one, other] = stake, line
+        if sense:
+            self.add_win(one, other, stake or 1, verb)
+
+    def require_all_pairs(self) -> None:
+        """After lines that could not be read, missing pairs would only be their echo."""
+        if any(not fault.shapes for fault in self.faults):
+            return
+        quoted = {shape: quote(shape) for shape in self._wins}
+        for one, other in combinations(self._wins, 2):
+            if (one, other) not in self._stated and (other, one) not in self._stated:
+                advice = "say who wins, or add the line 'otherwise, a draw'"
+                cause = f"{quoted[one]} and {quoted[other]} have no result: {advice}"
+                self.faults.add(cause, one, other)
+
+    def example(self) -> str:
+        """The first win, for a notice on how the source was read."""
+        wins = ((winner, loser) for winner, losers in self._wins.items() for loser in losers)
+        return next(
+            (f"{quote(w)} beats {quote(x)}, and so on" for w, x in wins), "every pair draws"
+        )
+
+    def checked(self) -> Checked:
+        self.faults.sort(key=lambda fault: fault.line or math.inf)
+        if len(self._wins) < 2 or any(shape.startswith("$") for shape in self._wins):
+            self.faults.raise_any()
+        data = {shape: {"beats": wins} for shape, wins in self._wins.items()}
+        return Checked({**data, "$unlisted": "draw"}, self.faults)

@@ -1,0 +1,253 @@
+"""Reads rules written as sentences: "Fire burns Sponge and Paper, but loses to Water."
+
+Nothing marks a word as a name, so the lines are read twice: first to learn the names from where
+they stand, and then in earnest.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from janken.errors import RulesError
+from janken.rules.formats.clauses import STOP, Clause, LongNames, Word, clauses_of, words_of
+from janken.rules.formats.draft import Draft
+from janken.rules.formats.prose import ARTICLES, Document
+from janken.rules.formats.verbs import is_phrase, is_simple, sense_of
+from janken.rules.schema import MOST_SHAPES, PLAIN_VERB, TOO_MANY_SHAPES
+from janken.rules.spelling import fold
+from janken.text import listing, quote, suggestion
+
+_STAKE = re.compile(
+    r"(?:(?:by|for|worth|stake:?|wins?) )?[+x×]?(-?\d+(?:\.\d+|,\d{1,2})?)(?:[x×]| ?[^\W\d]+)?"  # noqa: RUF001
+)
+_VERDICT = re.compile(r"(?:so |the )?(.+) wins?[.!]?")
+_USE_QUOTES = "put names of several words in quotes, or list them in a first line 'shapes: a, b, c'"
+_NO_RULE = "is not a rule such as 'Paper covers Rock'; put # before a line that is none"
+_MOST_LINES_LISTED = 5
+
+
+class _Unclear(Exception):
+    """The end of a message that begins with the sentence."""
+
+
+class _Result(NamedTuple):
+    subject: str
+    object: str
+    sense: int
+    verb: str = PLAIN_VERB
+    stake: float | None = None
+
+
+def read_sentences(text: str) -> Draft:
+    document = Document(text)
+    draft = Draft()
+    for name, number in document.declared:
+        draft.add_new_shape(name, number)
+    declared = [name for name, _ in document.declared]
+    quoted = {word.text: None for line in document.sentences for word in line.words if word.is_name}
+    long_names = LongNames([*quoted, *declared])
+    lines = [(line, clauses_of(long_names.joined(line.words))) for line in document.sentences]
+
+    parser = _Parser(declared, list(quoted))
+    parser.learn([clauses for _, clauses in lines])
+    for line, clauses in lines:
+        try:
+            results = parser.read(clauses)
+        except _Unclear as trouble:
+            draft.faults.add(f"{quote(line.text)} {trouble}", line=line.number)
+        else:
+            for result in results:
+                draft.state(*result, line.number)
+    if not document.rest_draw:
+        draft.require_all_pairs()
+    draft.notices.append(f"Read as sentences: {draft.example()}.")
+    if parser.passed_over:
+        draft.notices.append(f"Took {_some(list(parser.passed_over.values()))}.")
+    if document.prose:
+        numbers = _some(list(map(str, document.prose)))
+        draft.notices.append(f"Left out as prose: line{'s' * (len(document.prose) > 1)} {numbers}.")
+    return draft
+
+
+def _some(items: list[str]) -> str:
+    rest = len(items) - _MOST_LINES_LISTED
+    return listing([*items[:_MOST_LINES_LISTED], f"{rest:,} more"] if rest > 1 else items, "and")
+
+
+class _Parser:
+    def __init__(self, declared: list[str], quoted: list[str]) -> None:
+        self._declared = bool(declared)
+        self._names = {fold(name): name for name in declared or quoted}
+        self._sure = set(self._names)  # names that are known to be whole
+        self._openings: set[tuple[str, str]] = set()  # each subject with the word after it
+        self._in_earnest = False
+        self.passed_over: dict[str, str] = {}
+
+    def learn(self, lines: list[list[Clause]]) -> None:
+        if not self._declared:
+            last_words = {clause.words[-1].key for clauses in lines for clause in clauses}
+            for first, *_ in filter(None, lines):
+                words = first.words
+                has_article = len(words) > 3 and words[0].key in set(ARTICLES) - last_words
+                self._name(words[has_article])
+        for clauses in lines:
+            with suppress(_Unclear):
+                self.read(clauses)
+        self._in_earnest = True
+
+    def read(self, clauses: list[Clause]) -> list[_Result]:
+        if versus := self._versus(clauses):
+            return [versus]
+        results: list[_Result] = []
+        subjects: list[str] = []
+        verb: list[Word] = []
+        after_bare_name = False
+        for clause in self._with_verdicts(clauses):
+            words = self._without_articles(clause.words)
+            starts_anew = len(words) > 2 and self._is_name(words[0]) and not _is_stake(words[1:])
+            if verb and (clause.join == STOP or starts_anew):
+                if clause.join == "and" and after_bare_name:
+                    raise _Unclear("can be read in two ways: give each sentence a line")
+                subjects, verb = [], []
+            if not verb and not (subjects and clause.join == ":"):
+                if clause.join == STOP and subjects:
+                    raise _Unclear(f"is unclear about its first name: {_USE_QUOTES}")
+                subjects.append(self._name(words[0]))
+                self._openings |= {(words[0].key, word.key) for word in words[1:2]}
+                if not (words := words[1:]):
+                    continue
+            own_verb, other, stake = self._predicate(words, subjects)
+            verb, after_bare_name = own_verb or verb, not own_verb
+            if not verb:
+                raise _Unclear(_NO_RULE)
+            results += self._results(subjects, _said(verb), other, stake, clause.asides)
+        if not verb:
+            raise _Unclear(_NO_RULE)
+        return results
+
+    def _is_name(self, word: Word) -> bool:
+        return word.is_name or word.key in self._names
+
+    def _name(self, word: Word) -> str:
+        if self._declared and word.key not in self._names:
+            hint = suggestion(word.text, self._names.values()) if self._in_earnest else ""
+            raise _Unclear(f"names the unknown shape {quote(word.text)}{hint}")
+        if len(self._names) > 2 * MOST_SHAPES:
+            raise RulesError(TOO_MANY_SHAPES)
+        return self._names.setdefault(word.key, word.text)
+
+    def _without_articles(self, words: list[Word]) -> list[Word]:
+        return [w for w in words if w.key not in ARTICLES or self._is_name(w)] or words
+
+    def _with_verdicts(self, clauses: list[Clause]) -> Iterator[Clause]:
+        """A clause such as "Water wins" is an aside on the one before it."""
+        for clause, after in zip(clauses, [*clauses[1:], None], strict=False):
+            if after and _is_verdict(after):
+                yield Clause(clause.join, clause.words, [*clause.asides, _said(after.words)])
+            elif not _is_verdict(clause):
+                yield clause
+
+    def _versus(self, clauses: list[Clause]) -> _Result | None:
+        """The result of "Rock vs Paper: Paper wins", or of "Rock vs Paper: draw"."""
+        words = [word for clause in clauses for word in clause.words if word.text != "="]
+        keys = [word.key for word in words]
+        if (
+            len(keys) < 4
+            or keys[1] not in ("vs", "versus", "v", "+")
+            or keys[4:] not in ([], ["wins"], ["win"])
+        ):
+            return None
+        sense = {"draw": 0, "tie": 0, keys[0]: 1, keys[2]: -1}.get(keys[3])
+        return None if sense is None else _Result(self._name(words[0]), self._name(words[2]), sense)
+
+    def _predicate(self, words: list[Word], subjects: list[str]) -> tuple[list[Word], str, str]:
+        """The verb, the shape after it, and the stake after that."""
+        stake = ""
+        for start in range(max(len(words) - 3, 1), len(words)):
+            rest = words[start:]
+            if _is_stake(rest) and (self._is_name(words[start - 1]) or not self._is_name(rest[-1])):
+                words, stake = words[:start], " ".join(word.key for word in rest)
+                break
+        place, name = self._find_object(words)
+        verb, rest = words[:place], words[place + 1 :]
+        if not rest and (not verb or is_simple(_said(verb))):
+            self._sure |= {fold(name), *map(fold, subjects)}
+        if self._in_earnest:
+            self._check_whole(subjects, verb, name, rest)
+        return verb, name, stake
+
+    def _find_object(self, words: list[Word]) -> tuple[int, str]:
+        places = [i for i, word in enumerate(words) if word.is_name]
+        places = places or [i for i, word in enumerate(words) if word.key in self._names]
+        if len(places) > 1:
+            both = listing([quote(words[i].text) for i in places[:2]])
+            fix = "put a comma between two shapes, or quotes round the one"
+            raise _Unclear(f"can be read in two ways, with {both}: {fix}")
+        if places:
+            return places[0], self._name(words[places[0]])
+        for place, word in enumerate(words):  # "eats Snakes", "bites Devil's tail"
+            stem = re.sub(
+                r"['\u2019]s$" if word is not words[-1] else r"['\u2019]?s$", "", word.key
+            )
+            if stem in self._names:
+                self.passed_over[word.key] = f"{quote(word.text)} as {quote(self._names[stem])}"
+                return place, self._names[stem]
+        return len(words) - 1, self._name(words[-1])
+
+    def _check_whole(
+        self, subjects: list[str], verb: list[Word], name: str, rest: list[Word]
+    ) -> None:
+        """Refuse words beside a name that might be part of it."""
+        others = [word.text for word in verb + rest]
+        in_doubt = any(map(str.islower, others)) and any(map(str.istitle, others))
+        if verb and not is_simple(_said(verb)):
+            in_doubt |= not (
+                is_phrase(_said(verb)) and {fold(name), *map(fold, subjects)} <= self._sure
+            )
+        if rest:
+            words = _said(rest)
+            if sense_of(words) != 1 or re.search(r"\d", words) or len(rest) > 3:
+                raise _Unclear(f"has words that may change its meaning: {quote(words)}")
+            in_doubt |= fold(name) not in self._sure or (fold(name), rest[0].key) in self._openings
+            self.passed_over[f"{name} {words}"] = f"{quote(f'{name} {words}')} as {quote(name)}"
+        if in_doubt and not self._declared:
+            raise _Unclear(f"can be read in two ways: {_USE_QUOTES}")
+
+    def _results(
+        self, subjects: list[str], verb: str, other: str, stake: str, asides: list[str]
+    ) -> Iterator[_Result]:
+        sense = sense_of(verb)
+        here = {fold(other): -1} | dict.fromkeys(map(fold, subjects), 1)
+        for aside in map(fold, asides):
+            verdict = _VERDICT.fullmatch(aside)
+            if verdict and (winner := verdict[1].strip('"')) in self._names:
+                if winner not in here or sense not in (None, here[winner]):
+                    raise _Unclear("names another winner than its verb does")
+                sense = here[winner]
+            elif _STAKE.fullmatch(aside) and not stake:
+                stake = aside
+            elif any(
+                re.search(r"\d", word.key) or (word.key in self._names and word.key not in here)
+                for word in words_of(aside)
+            ):
+                raise _Unclear(f"has words that may change its meaning: {quote(aside)}")
+        if sense is None:
+            raise _Unclear("can be read in two ways: write 'beats', 'loses to' or 'draws with'")
+        worth = float(match[1].replace(",", ".")) if (match := _STAKE.fullmatch(stake)) else None
+        for subject in subjects:
+            yield _Result(subject, other, sense, PLAIN_VERB if verb == ">" else verb, worth)
+
+
+def _said(words: list[Word]) -> str:
+    return " ".join(word.text for word in words)
+
+
+def _is_stake(words: list[Word]) -> bool:
+    """Whether the words are "by 3", "for 3 points" or "x3", where a bare 3 might be a shape."""
+    text = " ".join(word.key for word in words)
+    return not text[0].isdigit() and not text.startswith("win") and bool(_STAKE.fullmatch(text))
+
+
+def _is_verdict(clause: Clause) -> bool:
+    return len(clause.words) == 2 and clause.words[1].key in ("win", "wins")

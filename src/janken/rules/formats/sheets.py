@@ -1,0 +1,124 @@
+"""Splits text into rows of cells: at commas, semicolons or tabs, as Markdown, or at spaces."""
+
+import csv
+import html
+import io
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from numbers import Real
+from typing import NamedTuple
+
+from janken.errors import RulesError
+
+MOST_CELLS = 3_000_000
+TOO_MANY_CELLS = f"a sheet may have {MOST_CELLS:,} cells at most, up to its last one in use"
+
+_DELIMITERS = "\t;,"  # where lines have both, commas are the more likely to be inside cells
+_HEAD = 40  # lines
+_LINES_NEARBY = 4
+_BAR = re.compile(r"(?<!\\)[|│║]")
+_RULE = re.compile(r"(?=.*(?:--|:-|-:|[─═=]|\|-\|-\|))[-+=:|\s─-╿]*")
+_MARKUP = (
+    (re.compile(r"<br ?/?>"), " "),
+    (re.compile(r"</?(?:b|i|u|em|strong|span|sub|sup|small|code|font|img|a)\b[^<>]*>"), ""),
+    (re.compile(r"!\[[^\[\]]*\]\([^()]*\)(?=\s*\w)"), ""),
+    (re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)"), r"\1"),
+    (re.compile(r"(?<![\w\\])(\*{1,3}|_{1,3}|`)(?=[^\s*_])([^*`]{1,200}?)\1(?!\w)"), r"\2"),
+    (re.compile(r"\\([|*_\\<>#+-])"), r"\1"),
+)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def at(self, column: int) -> str:
+        return self.cells[column] if 0 <= column < len(self.cells) else ""
+
+
+@dataclass
+class Sheet:
+    """Rows that are not empty, and the lines of text that stand near them."""
+
+    rows: list[Row]
+    name: str = ""
+    notes: list[str] = field(default_factory=list)
+    decimal_comma: bool = False
+    may_have_shifted: bool = False  # split at spaces, where a blank cell leaves no trace
+
+
+def cell_text(value: object) -> str:
+    """A workbook's or an array's cell, as a CSV would hold it."""
+    if isinstance(value, float | Real) and not isinstance(value, int):
+        return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
+    return "" if value is None else re.sub(r"\s*[\r\n]\s*", " ", str(value)).strip()
+
+
+def without_markup(text: str) -> str:
+    if not re.search(r"[<\[*_`\\&]", text):
+        return text.strip()
+    for pattern, replacement in _MARKUP:
+        text = pattern.sub(replacement, text)
+    return html.unescape(text).strip() if ";" in text else text.strip()
+
+
+def text_sheets(text: str) -> Iterator[Sheet]:
+    """The ways of splitting a text that may bring out a table."""
+    if sum(map(text.count, f"{_DELIMITERS}|\n")) > MOST_CELLS:
+        raise RulesError(TOO_MANY_CELLS)
+    yield from _markdown(text.split("\n"))
+    yield _delimited(text)
+    if len(text) < MOST_CELLS:
+        rows = [Row(n, line.split()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+        yield Sheet(rows, may_have_shifted=True)
+
+
+def is_tabular(text: str) -> bool:
+    """Whether the first lines are mostly cells of a word or none, which no sentences are."""
+    lines = [line.strip() for line in text.split("\n", _HEAD)[:_HEAD] if line.strip()]
+    rows = [re.split(r"[\t;,|]", line) for line in lines]
+    tabular = [row for row in rows if len(row) > 2 and all(len(c.split()) < 3 for c in row)]
+    return 2 * len(tabular) > len(rows) > 1 and ">" not in text
+
+
+def _delimited(text: str) -> Sheet:
+    head = text.split("\n", _HEAD)[:_HEAD]
+    unquoted = [re.sub(r'"[^"]*"', "", line) for line in head]
+    delimiter = max(_DELIMITERS, key=lambda mark: sum(mark in line for line in unquoted))
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            tidy = cell_text if reader.line_num > line else str.strip
+            if any(cells := list(map(tidy, cells))):
+                rows.append(Row(line, cells))
+            line = reader.line_num + 1
+    except csv.Error:  # a cell of over 128 kB, so this is no table
+        rows = []
+    return Sheet(rows, decimal_comma=delimiter == ";")
+
+
+def _markdown(lines: list[str]) -> Iterator[Sheet]:
+    def in_table(number: int) -> bool:
+        return bool(_BAR.search(lines[number]) or _RULE.fullmatch(lines[number]))
+
+    for is_table, group in groupby(range(len(lines)), in_table):
+        numbers = [n for n in group if is_table and not _RULE.fullmatch(lines[n])]
+        if len(numbers) < 2:
+            continue
+        # A bar at the start is the table's edge, unless it ends the header's empty corner.
+        edged = bool(_BAR.match(lines[numbers[1]].lstrip(" \t>")))
+        rows = []
+        for number in numbers:
+            cells = _BAR.split(lines[number].lstrip(" \t>"))
+            cells = list(map(without_markup, cells[1:] if edged and not cells[0] else cells))
+            if any(cells):
+                rows.append(Row(number + 1, cells))
+        before = lines[max(numbers[0] - _LINES_NEARBY, 0) : numbers[0]]
+        after = lines[numbers[-1] + 1 : numbers[-1] + 1 + _LINES_NEARBY]
+        yield Sheet(
+            rows, f"the table at line {numbers[0] + 1}", [*map(without_markup, before + after)]
+        )

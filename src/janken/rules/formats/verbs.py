@@ -1,0 +1,56 @@
+"""What a verb says about who wins."""
+
+import re
+from functools import lru_cache
+
+from janken.rules.spelling import fold
+
+_HELPERS = r"(?:is|are|was|were|gets?|got|be|can|will|also|always|only|still|\w+ly)"
+_PARTICLES = (
+    "about|above|across|after|against|along|among|apart|around|as|at|away|back|before|behind|below"
+    "|beneath|between|by|down|for|from|in|inside|into|like|near|no|of|off|on|onto|out|over|past"
+    "|than|through|to|under|up|upon|vs|with|within|without"
+)
+_SIMPLE = re.compile(rf"(?:{_HELPERS} )*\S+(?: (?:{_PARTICLES}))*")
+_PHRASE = re.compile(rf"\w+s .+ (?:{_PARTICLES})")
+_DRAWS = re.compile(
+    r"=|\b(?:draws?|drew|ties?|tied|even|neutral|equals?|level) (?:with|against|vs|to)$"
+    r"|\b(?:draw|tie) (?:with|against)\b|^equals?$"
+)
+_LOSES = re.compile(
+    r"<|\b(?:loo?ses?|lost|losing|yields?|succumbs?|surrenders?|submits?|weak(?:er)?|vulnerable"
+    r"|inferior|worse|disadvantage) (?:out )?(?:to|against|vs|versus|over|than|from|by|with)$"
+    r"|\bfalls? (?:prey |victim )?to$|\b(?:verliert|pierde|perde?|проигрывает)\b"
+    r"|\b(?:\w*[^s\W]) (?:(?:up|out|off|down|away|apart|over|through) )?by$"
+    r"|^(?:is|are|gets?) .*\bby$"
+)
+_IN_DOUBT = re.compile(
+    r"\b(?:not|never|cannot|no (?:match|effect|chance)|neither|nor|nicht|unless|if|sometimes|loo?ses?|lost|weak|vs|versus"
+    r"|dies?|fears?|afraid)\b|n['\u2019]t\b|^(?:draws?|ties?|v|meets?|is|are)$"
+    r"|\b(?:falls?|sinks?|drowns?|melts?|burns?|dissolves?) (?:in|into)$|^\W+$"
+)
+
+
+@lru_cache(maxsize=1024)
+def sense_of(verb: str) -> int | None:
+    """1 if the shape before the verb wins, -1 if it loses, 0 for a draw, and None for a doubt."""
+    verb = fold(verb)
+    if verb == ">":
+        return 1
+    if re.search(r"\b(?:not|never|cannot)\b|n['\u2019]t\b|^[<>=]{2}", verb):
+        return None
+    if _DRAWS.search(verb):
+        return 0
+    if _LOSES.search(verb):
+        return -1
+    return None if _IN_DOUBT.search(verb) else 1
+
+
+def is_simple(verb: str) -> bool:
+    """Whether no word of the verb could be part of a name: "puts out", but not "game beats"."""
+    return bool(_SIMPLE.fullmatch(fold(verb)))
+
+
+def is_phrase(verb: str) -> bool:
+    """Whether a longer verb begins and ends as verbs do: "blocks growth of"."""
+    return bool(_PHRASE.fullmatch(fold(verb)))
