@@ -41,10 +41,11 @@ def format_and_member(
         raise InputError(f"it defines no {quote(member)}{hint}", shown)
     format_ = stated or _best_fit(outline, shown, member)
     if format_ == "janken" and not member:
-        member = _only_player(outline, shown)
-    # A stated format wins, unless the file lacks the one name by which that format would play it.
+        needs = "as a janken bot it needs a class with throw and observe"
+        member = _only(native.players(outline), needs, shown)
     if format_ == "fcc" and not member and not {"player", "*"} & outline.names.keys():
-        raise InputError("as a fcc bot it needs a function called player", shown)
+        needs = "as a fcc bot it needs a function called player"
+        member = _only(fcc.players(outline), needs, shown)
     return format_, member
 
 
@@ -63,10 +64,9 @@ def _best_fit(outline: Outline, shown: str, member: str) -> str:
     return best[0]
 
 
-def _only_player(outline: Outline, shown: str) -> str:
-    players = native.players(outline)
+def _only(players: list[str], needs: str, shown: str) -> str:
     if not players:
-        raise InputError("as a janken bot it needs a class with throw and observe", shown)
+        raise InputError(needs, shown)
     if len(players) > 1:
         choices = listing(f"{shown}:{name}" for name in players)
         raise InputError(f"it has several players, so name one: {choices}", shown)

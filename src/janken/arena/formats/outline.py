@@ -1,6 +1,7 @@
 """What a file defines and uses, read from its syntax tree, for each format to judge it by."""
 
 import ast
+import re
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property
@@ -51,7 +52,7 @@ class Outline:
     @cached_property
     def has_letters(self) -> bool:
         """Whether it spells shapes as "R", "P" and "S"."""
-        return any(word and not word.strip("RPS") for word in self.words)
+        return any(re.fullmatch("[RPS][RPS, ]*", word) for word in self.words)
 
     @cached_property
     def imports(self) -> tuple[str, ...]:

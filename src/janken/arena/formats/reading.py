@@ -20,6 +20,7 @@ LARGEST_FILE = 100_000_000  # bytes, which is also Kaggle's limit
 _SUFFIXES = (".py", ".ipynb", ".tar.gz", ".tgz", ".tar", ".zip")
 _MEMBER = re.compile(r"(?P<path>.+?):(?P<member>[^\W\d]\w*)\s*(?P<call>\(.*)?", re.DOTALL)
 _ENTRY = re.compile(r"(?P<path>.+?\.(?:ipynb|gz|tgz|tar|zip)):(?P<entry>.+\.py)", re.IGNORECASE)
+_MOST_LISTED = 30
 _USUAL_ENTRIES = ("main.py", "submission.py")
 
 
@@ -125,12 +126,25 @@ def _choose_entry(files: dict[str, bytes], entry: str, shown: str) -> str:
     for usual in _USUAL_ENTRIES:
         if len(found := [name for name in scripts if name.rpartition("/")[2] == usual]) == 1:
             return found[0]
-    if len(scripts) == 1:
-        return scripts[0]
+    if (
+        0 < len(scripts) <= _MOST_LISTED
+        and len(unused := [name for name in scripts if not _is_imported(name, files)]) == 1
+    ):
+        return unused[0]
     if not scripts:
         raise InputError("it holds no Python file; Kaggle looks for main.py", shown)
-    choices = listing(f"{shown}:{printable(name)}" for name in scripts[:20])
-    raise InputError(f"it holds several files and no main.py, so name one: {choices}", shown)
+    raise InputError(
+        f"it holds several files, so name one, as in {shown}:{printable(scripts[0])}; "
+        f"they include {listing(map(printable, scripts[:_MOST_LISTED]), 'and')}",
+        shown,
+    )
+
+
+def _is_imported(name: str, files: dict[str, bytes]) -> bool:
+    module = re.escape(name.rpartition("/")[2].removesuffix(".py")).encode(errors="replace")
+    statement = re.compile(rb"^\s*(from|import)\s+%b\b" % module, re.MULTILINE)
+    others = (data for other, data in files.items() if other != name and other.endswith(".py"))
+    return any(map(statement.search, others))
 
 
 def _decode(data: bytes, shown: str) -> str:

@@ -37,6 +37,9 @@ class Seats:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._servers.close()
 
     @contextmanager

@@ -8,19 +8,35 @@ from janken.arena.formats.outline import Fit, Function, Outline, parameters, req
 
 def fit(outline: Outline) -> Fit:
     player = outline.definition("player")
-    if player is None:
-        return Fit.NOT
     if isinstance(player, Function):
-        if outline.is_helper("player") and not takes_last_play(parameters(player)):
-            return Fit.LIKELY if outline.has_letters else Fit.POSSIBLE
-        if takes_last_play(parameters(player)) and not outline.is_helper("player"):
-            return Fit.SURE
-        can_be_called = required(player) <= 1 and (parameters(player) or player.args.vararg)
-        return Fit.LIKELY if can_be_called else Fit.POSSIBLE
+        return _fit_of_function(player, outline)
     if isinstance(player, ast.ImportFrom | ast.Name):
         return Fit.LIKELY
-    could_be_a_function = isinstance(player, ast.Call | ast.Attribute)
-    return Fit.LIKELY if could_be_a_function and outline.has_letters else Fit.POSSIBLE
+    if isinstance(player, ast.Call | ast.Attribute | ast.Subscript):
+        return Fit.LIKELY if outline.has_letters else Fit.POSSIBLE
+    return Fit.LIKELY if players(outline) and "output" not in outline.names else Fit.NOT
+
+
+def _fit_of_function(player: Function, outline: Outline) -> Fit:
+    if required(player) > 1 and not getattr(player, "decorator_list", None):
+        return Fit.NOT
+    is_typical = takes_last_play(parameters(player))
+    if not outline.is_helper("player"):
+        return Fit.SURE if is_typical else Fit.LIKELY
+    is_in_a_script = "output" in outline.names
+    return (
+        Fit.LIKELY if (is_typical or outline.has_letters) and not is_in_a_script else Fit.POSSIBLE
+    )
+
+
+def players(outline: Outline) -> list[str]:
+    """The functions that could play, where none is called `player`."""
+    return [
+        name
+        for name, function in outline.names.items()
+        if isinstance(function, Function)
+        if takes_last_play(parameters(function)) and required(function) <= 1
+    ]
 
 
 def fit_of_member(name: str, outline: Outline) -> Fit:
@@ -29,7 +45,9 @@ def fit_of_member(name: str, outline: Outline) -> Fit:
         return Fit.SURE
     if name == "player":
         return Fit.LIKELY
-    is_typical = isinstance(function, Function) and fit(outline) == Fit.SURE
+    is_typical = (
+        isinstance(function, Function) and fit(outline) >= Fit.LIKELY and outline.has_letters
+    )
     return Fit.LIKELY if is_typical else Fit.NOT
 
 

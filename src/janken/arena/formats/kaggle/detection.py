@@ -9,6 +9,7 @@ from janken.arena.formats.outline import Fit, Function, Outline, parameters, req
 
 _PARAMETER = re.compile(r"_?(obs|observ\w*|conf|config|configuration)_?", re.IGNORECASE)
 _FIELDS = {"lastOpponentAction", "episodeSteps", "remainingOverageTime", "signs"}
+_COMPUTED = (ast.Attribute, ast.BoolOp, ast.Call, ast.IfExp, ast.Name, ast.Subscript)
 
 
 def fit(outline: Outline) -> Fit:
@@ -21,11 +22,9 @@ def fit(outline: Outline) -> Fit:
             break
         if _may_be_an_agent(name, definition, outline):
             best = max(best, Fit.LIKELY if "agent" in name.lower() else Fit.POSSIBLE)
-            if isinstance(definition, ast.Call) and _has_an_agent(outline):
-                return Fit.SURE
-    if best < Fit.LIKELY and _has_an_agent(outline):
-        return Fit.LIKELY
-    return best
+    if best == Fit.SURE or not _has_an_agent(outline):
+        return best
+    return Fit.SURE if best and "lastOpponentAction" in outline.words else Fit.LIKELY
 
 
 def fit_of_member(name: str, outline: Outline) -> Fit:
@@ -47,10 +46,11 @@ def is_agent(names: Sequence[str], words: Collection[object]) -> bool:
 
 def _fit_of_last(name: str, definition: Function | ast.ClassDef, outline: Outline) -> Fit:
     if isinstance(definition, ast.ClassDef) or required(definition) > 2:
-        return Fit.NOT
+        return Fit.POSSIBLE if getattr(definition, "decorator_list", None) else Fit.NOT
     if _is_an_agent(definition):
-        is_in_a_script = outline.is_helper(name) and "output" in outline.names
-        return Fit.LIKELY if is_in_a_script and not outline.words & _FIELDS else Fit.SURE
+        if outline.words & _FIELDS or not outline.is_helper(name):
+            return Fit.SURE
+        return Fit.POSSIBLE if outline.has_letters else Fit.LIKELY
     return Fit.LIKELY if "agent" in name.lower() else Fit.POSSIBLE
 
 
@@ -75,13 +75,14 @@ def _has_an_agent(outline: Outline) -> bool:
 
 
 def _may_be_an_agent(name: str, definition: ast.AST | None, outline: Outline) -> bool:
+    """Whether something that is no function or class of the file's own may be callable."""
     if isinstance(definition, ast.ImportFrom):
-        return (definition.module or "").partition(".")[0] not in sys.stdlib_module_names
-    if isinstance(definition, ast.Attribute | ast.Subscript | ast.Name):
-        return "agent" in name.lower() or isinstance(definition, ast.Attribute)
-    if not isinstance(definition, ast.Call):
+        return not _is_standard(definition.module or "")
+    if not isinstance(definition, _COMPUTED):
         return False
-    maker = outline.definition(ast.unparse(definition.func))
-    if isinstance(maker, ast.ClassDef):
-        return "__call__" in outline.methods(maker.name) or bool(maker.bases)
-    return "agent" in name.lower() or isinstance(maker, Function | ast.ImportFrom)
+    has_code = any(isinstance(node, Function) for node in outline.everything)
+    return has_code or "agent" in name.lower() or not all(map(_is_standard, outline.imports))
+
+
+def _is_standard(module: str) -> bool:
+    return module.partition(".")[0] in sys.stdlib_module_names

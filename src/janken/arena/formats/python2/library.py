@@ -140,11 +140,16 @@ def restore_random() -> None:
         is_sequence = isinstance(population, collections.abc.Sequence)
         return new["sample"](self, population if is_sequence else list(population), k)
 
+    def gammavariate(self: random.Random, alpha: float, beta: float) -> Any:
+        if id(self) in seeded and alpha == 1 and beta > 0:
+            return -math.log(next(u for u in iter(self.random, None) if u > 1e-7)) * beta
+        return new["gammavariate"](self, alpha, beta)
+
     def __init_subclass__(kind: Any) -> None:
         if "random" in vars(kind):  # every other method drew on that one
             kind._randbelow = lambda self, limit: int(self.random() * limit)
 
     generator._randbelow, generator.__init_subclass__ = _randbelow, classmethod(__init_subclass__)
-    for method in (seed, randrange, randint, sample):
+    for method in (seed, randrange, randint, sample, gammavariate):
         setattr(generator, method.__name__, method)
         setattr(random, method.__name__, getattr(vars(random)["_inst"], method.__name__))

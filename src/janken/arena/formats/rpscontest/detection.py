@@ -11,7 +11,8 @@ def fit(outline: Outline) -> Fit:
         return Fit.NOT
     if _reads_input(functions, outline):
         return Fit.SURE
-    return Fit.LIKELY if outline.has_letters else Fit.POSSIBLE
+    ends_with_it = [*outline.names][-1:] == ["output"]
+    return Fit.LIKELY if outline.has_letters or ends_with_it else Fit.POSSIBLE
 
 
 def fit_of_member(name: str, outline: Outline) -> Fit:
