@@ -30,7 +30,8 @@ def format_of_function(function: object) -> str | None:
         return None
     code = _code_of(function)
     name = getattr(function, "__name__", "")
-    if kaggle.is_agent(names, code.co_names + code.co_consts if code else ()):
+    words = code.co_names + code.co_consts if code else ()
+    if kaggle.is_agent(names, words) or ("step" in words and len(names) == 2):
         return "kaggle"
     if fcc.takes_last_play(names) or (name == "player" and len(names) == 1):
         return "fcc"

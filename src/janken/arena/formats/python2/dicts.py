@@ -59,8 +59,21 @@ class Dict(dict[Any, Any]):
         if named:  # which were gathered into a dict from the last to the first
             Dict.update(self, literal(dict(reversed(named.items()))))
 
+    @classmethod
+    def fromkeys(cls, keys: Any, value: Any = None, /) -> Any:
+        result: Any = super().fromkeys(keys, value)
+        if cls is Dict and (type(keys) is Dict or isinstance(keys, set)):
+            result._table = Table(len(keys) // 2 * 3)
+            result._table.merge(keys, 0)
+        return result
+
     def copy(self) -> Any:
         return Dict(self)
+
+    __copy__: Any = copy
+
+    def __init_subclass__(cls) -> None:
+        cls.__copy__ = vars(cls).get("__copy__")  # or a copy would lose its class
 
     def __delitem__(self, key: Any) -> None:
         Dict.pop(self, key)
@@ -95,6 +108,8 @@ class DefaultDict(Dict, collections.defaultdict[Any, Any]):
 
     def copy(self) -> Self:
         return type(self)(self.default_factory, self)
+
+    __copy__ = copy
 
 
 class Counter(collections.Counter[Any], Dict):

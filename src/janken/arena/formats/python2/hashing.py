@@ -8,6 +8,7 @@ from typing import Any
 _WORD = 2**64 - 1
 _SMALLEST = 8
 _REMOVED: Any = ()  # a slot that is free, but that still counts towards a full table
+_addresses: dict[int, tuple[int, object]] = {}  # which keeps them, so that no id is used twice
 
 
 def old_hash(key: Any) -> int:
@@ -24,7 +25,13 @@ def old_hash(key: Any) -> int:
         fraction, exponent = math.frexp(key)
         low, high = math.modf(fraction * 2**31)
         return _signed(int(high) + int(low * 2**31) + (exponent << 15))
-    return 0 if key is None else hash(key)  # None's was its address
+    is_by_address = key is None or type(key).__hash__ is vars(object)["__hash__"]
+    return address(key) if is_by_address else hash(key)
+
+
+def address(thing: object) -> int:
+    """In place of an object's address, which differs from run to run: a count of those before."""
+    return _addresses.setdefault(id(thing), (len(_addresses), thing))[0]
 
 
 def _signed(number: int) -> int:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import cmp_to_key
 from typing import Any
 
+from .hashing import address
+
 Comparison = Callable[[Any, Any], Any]
 
 
@@ -24,7 +26,7 @@ def cmp(one: Any, other: Any) -> int:
         return cmp(len(one), len(other)) or cmp(
             _least_unlike(one, other), _least_unlike(other, one)
         )
-    return cmp(id(one), id(other))
+    return cmp(address(one), address(other))
 
 
 def _rank(thing: object) -> tuple[int, str]:
