@@ -39,14 +39,13 @@ class Counts:
         # A row for each situation, with a 1 at each age that had it. The first is "always".
         views = [None, *(view for view in VIEWS for _ in DEPTHS)]
         self._situations = np.ones((len(views), WINDOW), dtype=np.float32)
-        self._matched = self._situations[1:].reshape(len(VIEWS), len(DEPTHS), WINDOW)
 
         of_shares, of_votes = [SHARE_SPREAD] * 2 * len(views), [VOTE_SPREAD] * len(views)
         expected = [EXPECTED_FROM_BOTH_SPREAD if v == "both" else EXPECTED_SPREAD for v in views]
         self.spreads = [*of_shares, *of_votes, *of_votes, *of_shares, *expected, *of_votes]
 
     def guesses(self, history: History) -> tuple[Array, Array]:
-        self._matched[:] = history.matches[:, None] >= self._depths
+        self._situations[1:] = (history.matches[:, None] >= self._depths).reshape(-1, WINDOW)
         marks, situations = history.marks, self._situations.T
         by_side = (2, self._game.size, -1)
         counts = (marks @ situations).reshape(by_side)

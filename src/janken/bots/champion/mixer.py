@@ -19,7 +19,6 @@ class Mixer:
         self._weights = np.array(weights, dtype=np.float32)
         self._first_variances = np.array(spreads, dtype=np.float32) ** 2
         self._covariance = np.diag(self._first_variances)
-        self._variances = self._covariance.reshape(-1)[:: len(spreads) + 1]
         self._guesses: Array
         self._forecast: Array
 
@@ -37,4 +36,5 @@ class Mixer:
         step = direction / (1 + CONFIDENCE * float(gradient @ direction))
         self._weights += step
         self._covariance -= np.dot(direction[:, None], CONFIDENCE * step[None])
-        self._variances += DRIFT * (self._first_variances - self._variances)
+        variances = self._covariance.reshape(-1)[:: len(step) + 1]
+        variances += DRIFT * (self._first_variances - variances)

@@ -17,7 +17,7 @@ from janken.rules import Rules
 class Champion:
     def __init__(self, rules: Rules, rng: Random) -> None:
         game = game_of(rules)
-        self._shapes = rules.shapes
+        self._shapes, self._parse = rules.shapes, rules.parse
         self._number_of = {shape: number for number, shape in enumerate(rules.shapes)}
         self._history = History(game.size)
         self._counts, self._steps, self._precedents = Counts(game), Steps(game), Precedents(game)
@@ -36,7 +36,7 @@ class Champion:
         return self._next
 
     def observe(self, opponent: str, you: str) -> None:
-        theirs, ours = self._number_of[opponent], self._number_of[you]
+        theirs, ours = (self._number_of[self._parse(shape)] for shape in (opponent, you))
         self._decision.learn(theirs)
         self._mixer.learn(theirs)
         self._panel.learn(theirs)

@@ -31,7 +31,8 @@ class Steps:
     def add(self, theirs: int, ours: int) -> None:
         self._tallies *= _KEPT
         self._tallies.reshape(-1)[self._now[theirs]] += 1
-        self._now = _places(self._game.size, theirs, ours, int(self._game.gains[ours, theirs]))
+        gain = int(np.sign(self._game.gains[ours, theirs]))
+        self._now = _places(self._game.size, theirs, ours, gain)
 
 
 @lru_cache(maxsize=256)
