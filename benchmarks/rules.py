@@ -1,38 +1,72 @@
-"""Rule files: the time to load one against its number of pairs, and the time to solve one."""
+"""Rules: the time to load a file, and the time and memory to solve a random unbalanced game."""
 
-import json
-import random
+import multiprocessing
+import resource
+import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import combinations
 from pathlib import Path
+
+import numpy as np
+from scipy.optimize import linprog
 
 from benchmarks.common import best_time, print_machine, print_table
 from janken import Rules
 
 
-def random_table(size: int) -> dict[str, list[str]]:
-    rng = random.Random(size)
-    table: dict[str, list[str]] = {f"shape {number}": [] for number in range(size)}
-    for pair in combinations(table, 2):
-        winner, loser = rng.sample(pair, 2)
-        table[winner].append(loser)
-    return table
+def random_stakes(size: int) -> np.ndarray:
+    upper = np.triu(np.random.default_rng(size).choice([-1, 1], (size, size)), 1)
+    return upper - upper.T
 
 
-def rows(path: Path) -> Iterator[list[str]]:
-    Rules.load("well").equilibrium()  # loads the solver
+def random_rules(size: int) -> Rules:
+    names = np.array([f"shape {number}" for number in range(size)])
+    rows = zip(names.tolist(), random_stakes(size), strict=True)
+    return Rules.from_dict({name: names[row > 0].tolist() for name, row in rows})
+
+
+def solve_by_janken(size: int) -> tuple[float, float]:
+    """Seconds, and the most megabytes that the whole process has held."""
+    seconds = best_time(random_rules(size).equilibrium, 1)
+    most = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return seconds, most / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+
+
+def solve_plainly(size: int) -> float:
+    ones = np.ones(size)
+    return best_time(partial(linprog, -ones, random_stakes(size) + 2, ones, method="highs-ipm"), 1)
+
+
+def solving() -> Iterator[list[str]]:
     for size in (101, 331, 1001):
-        path.write_text(json.dumps(random_table(size)))
-        pairs = size * (size - 1) // 2
-        loading = best_time(partial(Rules.load, path), 5)
-        solving = best_time(Rules.load(path).equilibrium, 1)
-        yield [str(size), f"{pairs:,}", f"{1e6 * loading / pairs:.2f}", f"{solving:.2f}"]
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            ours, megabytes = process.submit(solve_by_janken, size).result()
+            plain = process.submit(solve_plainly, size).result()
+        yield [
+            f"{size:,}",
+            f"{ours:.2f}",
+            f"{plain:.2f}",
+            f"{ours / plain:.2f}",
+            f"{megabytes:.0f}",
+        ]
+
+
+def loading(folder: Path) -> Iterator[list[str]]:
+    for size in (101, 1001):
+        rules, row = random_rules(size), [f"{size:,}"]
+        for form in ("json", "toml", "csv"):
+            path = folder / f"rules.{form}"
+            path.write_text(rules.to_text(form), encoding="utf-8")
+            seconds = best_time(partial(Rules.load, path), 2)
+            row.append(f"{1e6 * seconds / (size * (size - 1) / 2):.1f}")
+        yield row
 
 
 if __name__ == "__main__":
     print_machine()
-    with tempfile.TemporaryDirectory() as folder:
-        header = ["shapes", "pairs", "loading, µs a pair", "equilibrium, s"]
-        print_table(header, rows(Path(folder, "rules.json")))
+    header = ["shapes", "equilibrium, s", "plain linprog, s", "ratio", "janken's peak, MB"]
+    print_table(header, solving())
+    with tempfile.TemporaryDirectory() as name:
+        print_table(["shapes", "loading JSON, µs a pair", "TOML", "CSV"], loading(Path(name)))

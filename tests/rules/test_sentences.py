@@ -21,6 +21,7 @@ REST = "\nPaper covers Rock\nScissors cut Paper\n"
         "Scissors beaten by Rock" + REST,
         "Scissors are weak against Rock" + REST,
         "Scissors fall into Rock (Rock wins)" + REST,
+        '"Rock" puts big dents into "Scissors"' + REST,
         "Scissors < Rock" + REST,
         "Scissors vs. Rock -> Rock wins" + REST,
         "Rock: crushes Scissors; loses to Paper" + REST,
@@ -76,7 +77,7 @@ def test_declared_names_may_hold_anything():
     assert rules.verb("Salt and Pepper", "Fire Dragon") == "get up nose of"
 
 
-@pytest.mark.parametrize("stake", ["by 3", "for 3 points", "(3)", "(+3 steps)", "x3", "(3,0)"])
+@pytest.mark.parametrize("stake", ["by 3", "for 3 points", "(3)", "(+3 steps)", "(x3)", "(3,0)"])
 def test_a_stake(stake):
     rules = Rules.parse_text(f"Rock crushes Scissors {stake}{REST}Scissors lose to Rock")
     assert (rules.stake("scissors", "rock"), rules.verb("rock", "scissors")) == (3, "crushes")
@@ -103,6 +104,7 @@ def test_short_names(text):
         ("Rock falls into Well", "two ways"),
         ("Rope ties Paper", "two ways"),
         ("Well does not beat Rock", "two ways"),
+        ("Well is unaffected by Rock", "two ways"),
         ("Well vs Rock", "two ways"),
         ("Well -> Rock", "not a rule"),
         ("nonsense", "not a rule"),

@@ -75,8 +75,8 @@ def test_cells(win, lose, same, stake, delimiter):
     if stake is None:
         assert [fault.shapes for fault in faults(text)] == [
             ("Rock", "Paper"),
-            ("Scissors", "Rock"),
             ("Paper", "Scissors"),
+            ("Scissors", "Rock"),
         ]
     else:
         assert stakes(Rules.parse_text(text)) == [stake] * 3

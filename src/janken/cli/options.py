@@ -5,7 +5,10 @@ import argparse
 from janken.cli.output import notice
 from janken.rules import Rules
 
-RULES_HELP = "a built-in rule set (`janken rules` lists them), or a rule file"
+RULES_HELP = (
+    "a built-in rule set (`janken rules` lists them), or a file: a table, sentences, TOML or JSON"
+)
+LONGEST_TIMEOUT = 86_400
 
 
 def takes_file(action: argparse.Action) -> None:
@@ -17,6 +20,12 @@ def takes_file(action: argparse.Action) -> None:
         "fish": "(__fish_complete_path (commandline -ct))",
         "powershell": "_shtab_powershell_compgen_files",
     }
+
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) <= LONGEST_TIMEOUT:
+        raise argparse.ArgumentTypeError(f"needs seconds above 0, up to {LONGEST_TIMEOUT:,}")
+    return float(text)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

@@ -10,6 +10,9 @@ from janken.rules.formats.names import is_symbol
 from janken.rules.spelling import fold
 
 STOP = "."
+STAKE = re.compile(
+    r"(?:(?:by|for|worth|stake:?|wins?) )?[+x\xd7]?(-?\d+(?:\.\d+|,\d{1,2})?)(?:\xd7| ?[^\W\d]+)?"
+)
 _TOKEN = re.compile(
     r'"(?P<a>[^"]+)"|[“„](?P<b>[^“”]+)[”“]|«(?P<c>[^»]+)»'
     r"|['\u2018](?P<d>[^'\u2019]+)['\u2019](?!\w)"
@@ -95,4 +98,20 @@ def clauses_of(words: Iterable[Word]) -> list[Clause]:
             last.words.append(word)
     if len(clauses) > 1 and not clauses[-1].words:
         clauses[-2].asides += clauses[-1].asides
-    return [clause for clause in clauses if clause.words]
+    return [_with_stake_aside(clause) for clause in clauses if clause.words]
+
+
+def said(words: list[Word]) -> str:
+    return " ".join(word.text for word in words)
+
+
+def _with_stake_aside(clause: Clause) -> Clause:
+    """A closing "by 3" or "for 3 points" is an aside, but not in "1 is beaten by 3"."""
+    keys = [word.key for word in clause.words]
+    for start in range(max(len(keys) - 3, 1), len(keys) - 1):
+        is_passive = start > 1 and keys[start - 2] in ("is", "are", "get", "gets")
+        if keys[start] in ("by", "for", "worth") and not is_passive:
+            stake = said(clause.words[start:])
+            if STAKE.fullmatch(fold(stake)):
+                return Clause(clause.join, clause.words[:start], [stake, *clause.asides])
+    return clause

@@ -15,7 +15,7 @@ from janken.rules.formats.draft import OTHERWISE, Draft
 from janken.rules.formats.names import bare
 from janken.rules.formats.sheets import Row, Sheet
 from janken.rules.formats.stakes import Grid, read_grid
-from janken.rules.formats.verbs import sense_of
+from janken.rules.formats.verbs import says_it_loses, sense_of
 from janken.rules.schema import PLAIN_VERB
 from janken.text import quote, suggestion
 
@@ -80,17 +80,16 @@ def _read_sentences(sheet: Sheet, rows: list[Row], column_of: dict[str, int]) ->
         winner, verb, loser, stake = map(row.at, columns)
         if _is_otherwise(row):
             continue
-        sense = sense_of(verb) if verb else 1
         number = notation.read(stake)
         if not winner or not loser:
             draft.faults.add("this row needs both a winner and a loser", line=row.line)
-        elif sense == -1:
+        elif says_it_loses(verb):
             cause = f"{quote(winner)} stands under the winners, but it {quote(verb)} {quote(loser)}"
             draft.faults.add(cause, line=row.line)
         elif number.kind not in ("blank", "number"):
             draft.faults.add(f"the stake {quote(stake)} is not a number", line=row.line)
         else:
-            draws = sense == 0 or number[:2] == ("number", 0)
+            draws = sense_of(verb) == 0 or number[:2] == ("number", 0)
             worth = number.value if number.kind == "number" and not draws else None
             draft.state(winner, loser, 0 if draws else 1, verb or PLAIN_VERB, worth, row.line)
     return _finish(draft, sheet, rows, "a list of winners and losers")

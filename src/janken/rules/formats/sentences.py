@@ -10,7 +10,16 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from janken.errors import RulesError
-from janken.rules.formats.clauses import STOP, Clause, LongNames, Word, clauses_of, words_of
+from janken.rules.formats.clauses import (
+    STAKE,
+    STOP,
+    Clause,
+    LongNames,
+    Word,
+    clauses_of,
+    said,
+    words_of,
+)
 from janken.rules.formats.draft import Draft
 from janken.rules.formats.prose import ARTICLES, Document
 from janken.rules.formats.verbs import is_phrase, is_simple, sense_of
@@ -18,9 +27,6 @@ from janken.rules.schema import MOST_SHAPES, PLAIN_VERB, TOO_MANY_SHAPES
 from janken.rules.spelling import fold
 from janken.text import listing, quote, suggestion
 
-_STAKE = re.compile(
-    r"(?:(?:by|for|worth|stake:?|wins?) )?[+x×]?(-?\d+(?:\.\d+|,\d{1,2})?)(?:[x×]| ?[^\W\d]+)?"  # noqa: RUF001
-)
 _VERDICT = re.compile(r"(?:so |the )?(.+) wins?[.!]?")
 _USE_QUOTES = "put names of several words in quotes, or list them in a first line 'shapes: a, b, c'"
 _NO_RULE = "is not a rule such as 'Paper covers Rock'; put # before a line that is none"
@@ -105,7 +111,7 @@ class _Parser:
         after_bare_name = False
         for clause in self._with_verdicts(clauses):
             words = self._without_articles(clause.words)
-            starts_anew = len(words) > 2 and self._is_name(words[0]) and not _is_stake(words[1:])
+            starts_anew = len(words) > 2 and self._is_name(words[0])
             if verb and (clause.join == STOP or starts_anew):
                 if clause.join == "and" and after_bare_name:
                     raise _Unclear("can be read in two ways: give each sentence a line")
@@ -117,11 +123,11 @@ class _Parser:
                 self._openings |= {(words[0].key, word.key) for word in words[1:2]}
                 if not (words := words[1:]):
                     continue
-            own_verb, other, stake = self._predicate(words, subjects)
+            own_verb, other = self._predicate(words, subjects, clause.words[0].is_name)
             verb, after_bare_name = own_verb or verb, not own_verb
             if not verb:
                 raise _Unclear(_NO_RULE)
-            results += self._results(subjects, _said(verb), other, stake, clause.asides)
+            results += self._results(subjects, said(verb), other, clause.asides)
         if not verb:
             raise _Unclear(_NO_RULE)
         return results
@@ -144,7 +150,7 @@ class _Parser:
         """A clause such as "Water wins" is an aside on the one before it."""
         for clause, after in zip(clauses, [*clauses[1:], None], strict=False):
             if after and _is_verdict(after):
-                yield Clause(clause.join, clause.words, [*clause.asides, _said(after.words)])
+                yield Clause(clause.join, clause.words, [*clause.asides, said(after.words)])
             elif not _is_verdict(clause):
                 yield clause
 
@@ -161,21 +167,17 @@ class _Parser:
         sense = {"draw": 0, "tie": 0, keys[0]: 1, keys[2]: -1}.get(keys[3])
         return None if sense is None else _Result(self._name(words[0]), self._name(words[2]), sense)
 
-    def _predicate(self, words: list[Word], subjects: list[str]) -> tuple[list[Word], str, str]:
-        """The verb, the shape after it, and the stake after that."""
-        stake = ""
-        for start in range(max(len(words) - 3, 1), len(words)):
-            rest = words[start:]
-            if _is_stake(rest) and (self._is_name(words[start - 1]) or not self._is_name(rest[-1])):
-                words, stake = words[:start], " ".join(word.key for word in rest)
-                break
+    def _predicate(
+        self, words: list[Word], subjects: list[str], starts_quoted: bool
+    ) -> tuple[list[Word], str]:
+        """The verb, and the shape after it."""
         place, name = self._find_object(words)
         verb, rest = words[:place], words[place + 1 :]
-        if not rest and (not verb or is_simple(_said(verb))):
+        if not rest and (not verb or is_simple(said(verb))):
             self._sure |= {fold(name), *map(fold, subjects)}
-        if self._in_earnest:
+        if self._in_earnest and (rest or not (starts_quoted and words[place].is_name)):
             self._check_whole(subjects, verb, name, rest)
-        return verb, name, stake
+        return verb, name
 
     def _find_object(self, words: list[Word]) -> tuple[int, str]:
         places = [i for i, word in enumerate(words) if word.is_name]
@@ -188,7 +190,7 @@ class _Parser:
             return places[0], self._name(words[places[0]])
         for place, word in enumerate(words):  # "eats Snakes", "bites Devil's tail"
             stem = re.sub(
-                r"['\u2019]s$" if word is not words[-1] else r"['\u2019]?s$", "", word.key
+                r"['\u2019]s?$" if word is not words[-1] else r"['\u2019]?s$", "", word.key
             )
             if stem in self._names:
                 self.passed_over[word.key] = f"{quote(word.text)} as {quote(self._names[stem])}"
@@ -201,12 +203,12 @@ class _Parser:
         """Refuse words beside a name that might be part of it."""
         others = [word.text for word in verb + rest]
         in_doubt = any(map(str.islower, others)) and any(map(str.istitle, others))
-        if verb and not is_simple(_said(verb)):
+        if verb and not is_simple(said(verb)):
             in_doubt |= not (
-                is_phrase(_said(verb)) and {fold(name), *map(fold, subjects)} <= self._sure
+                is_phrase(said(verb)) and {fold(name), *map(fold, subjects)} <= self._sure
             )
         if rest:
-            words = _said(rest)
+            words = said(rest)
             if sense_of(words) != 1 or re.search(r"\d", words) or len(rest) > 3:
                 raise _Unclear(f"has words that may change its meaning: {quote(words)}")
             in_doubt |= fold(name) not in self._sure or (fold(name), rest[0].key) in self._openings
@@ -215,9 +217,9 @@ class _Parser:
             raise _Unclear(f"can be read in two ways: {_USE_QUOTES}")
 
     def _results(
-        self, subjects: list[str], verb: str, other: str, stake: str, asides: list[str]
+        self, subjects: list[str], verb: str, other: str, asides: list[str]
     ) -> Iterator[_Result]:
-        sense = sense_of(verb)
+        sense, stake = sense_of(verb), None
         here = {fold(other): -1} | dict.fromkeys(map(fold, subjects), 1)
         for aside in map(fold, asides):
             verdict = _VERDICT.fullmatch(aside)
@@ -225,8 +227,8 @@ class _Parser:
                 if winner not in here or sense not in (None, here[winner]):
                     raise _Unclear("names another winner than its verb does")
                 sense = here[winner]
-            elif _STAKE.fullmatch(aside) and not stake:
-                stake = aside
+            elif (number := STAKE.fullmatch(aside)) and stake is None:
+                stake = float(number[1].replace(",", "."))
             elif any(
                 re.search(r"\d", word.key) or (word.key in self._names and word.key not in here)
                 for word in words_of(aside)
@@ -234,19 +236,8 @@ class _Parser:
                 raise _Unclear(f"has words that may change its meaning: {quote(aside)}")
         if sense is None:
             raise _Unclear("can be read in two ways: write 'beats', 'loses to' or 'draws with'")
-        worth = float(match[1].replace(",", ".")) if (match := _STAKE.fullmatch(stake)) else None
         for subject in subjects:
-            yield _Result(subject, other, sense, PLAIN_VERB if verb == ">" else verb, worth)
-
-
-def _said(words: list[Word]) -> str:
-    return " ".join(word.text for word in words)
-
-
-def _is_stake(words: list[Word]) -> bool:
-    """Whether the words are "by 3", "for 3 points" or "x3", where a bare 3 might be a shape."""
-    text = " ".join(word.key for word in words)
-    return not text[0].isdigit() and not text.startswith("win") and bool(_STAKE.fullmatch(text))
+            yield _Result(subject, other, sense, PLAIN_VERB if verb == ">" else verb, stake)
 
 
 def _is_verdict(clause: Clause) -> bool:

@@ -21,12 +21,13 @@ _LOSES = re.compile(
     r"<|\b(?:loo?ses?|lost|losing|yields?|succumbs?|surrenders?|submits?|weak(?:er)?|vulnerable"
     r"|inferior|worse|disadvantage) (?:out )?(?:to|against|vs|versus|over|than|from|by|with)$"
     r"|\bfalls? (?:prey |victim )?to$|\b(?:verliert|pierde|perde?|проигрывает)\b"
-    r"|\b(?:\w*[^s\W]) (?:(?:up|out|off|down|away|apart|over|through) )?by$"
     r"|^(?:is|are|gets?) .*\bby$"
 )
+_PASSIVE = re.compile(r"\w[^s\W] by$")  # "covered by", but not "flies by"
+_DENIED = re.compile(r"\b(?:not|never|cannot|un\w+ed by)\b|n['\u2019]t\b|^[<>=]{2}")
 _IN_DOUBT = re.compile(
-    r"\b(?:not|never|cannot|no (?:match|effect|chance)|neither|nor|nicht|unless|if|sometimes|loo?ses?|lost|weak|vs|versus"
-    r"|dies?|fears?|afraid)\b|n['\u2019]t\b|^(?:draws?|ties?|v|meets?|is|are)$"
+    r"\b(?:no (?:match|effect|chance)|neither|nor|nicht|unless|if|sometimes|loo?ses?|lost|weak"
+    r"|vs|versus|dies?|fears?|afraid)\b|^(?:draws?|ties?|v|meets?|is|are)$"
     r"|\b(?:falls?|sinks?|drowns?|melts?|burns?|dissolves?) (?:in|into)$|^\W+$"
 )
 
@@ -37,13 +38,18 @@ def sense_of(verb: str) -> int | None:
     verb = fold(verb)
     if verb == ">":
         return 1
-    if re.search(r"\b(?:not|never|cannot)\b|n['\u2019]t\b|^[<>=]{2}", verb):
+    if _DENIED.search(verb):
         return None
     if _DRAWS.search(verb):
         return 0
-    if _LOSES.search(verb):
+    if _LOSES.search(verb) or _PASSIVE.search(verb):
         return -1
     return None if _IN_DOUBT.search(verb) else 1
+
+
+def says_it_loses(verb: str) -> bool:
+    """Whether the verb is past doubt a loser's, as "envied by" is not."""
+    return sense_of(verb) == -1 and bool(_LOSES.search(fold(verb)))
 
 
 def is_simple(verb: str) -> bool:
