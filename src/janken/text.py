@@ -14,25 +14,6 @@ LONGEST_QUOTE = 80
 # These reorder what follows them on screen. Other invisible characters are parts of emoji.
 _BIDI_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
-_WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-
-
-def wide_encoding(start: bytes) -> str | None:
-    """The UTF-16 or UTF-32 encoding that a file's first four bytes announce, if any."""
-    for encoding in _WIDE_ENCODINGS:
-        if start.startswith(BOM.encode(encoding)):
-            return encoding
-    return None
-
-
-def decode(data: bytes) -> str:
-    """Read bytes as UTF-8 or, where they are not that, as Windows-1252."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
-
 
 class Decoded(NamedTuple):
     text: str

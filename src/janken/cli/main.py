@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         try:
             options = parse(sys.argv[1:] if arguments is None else arguments)
-            options.run(options)
+            status: int | None = options.run(options)
         finally:
             if sys.stdout:
                 sys.stdout.flush()
@@ -37,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         notice(f"error: {error}")
         _abandon_output()
         return BAD_INPUT
-    return 0
+    return status or 0
 
 
 def _abandon_output() -> None:

@@ -11,10 +11,11 @@ from janken.text import listing, printable, quote, suggestion
 
 COMMANDS = {
     "score": "score a strategy guide (Advent of Code 2022, day 2)",
+    "check": "find the bug in a solution to that puzzle, by running it",
     "who-wins": "referee one throw",
     "rules": "show who beats whom and the unbeatable mix, or list the built-in rule sets",
     "types": "write a typed referee for a rule set, in Python or TypeScript",
-    "bots": "list the built-in players",
+    "bots": "list the built-in players, or try out your own",
     "match": "play one match between two players",
     "tournament": "play every pair of players, and rank them",
     "rate": "measure how strong and how exploitable a player is",

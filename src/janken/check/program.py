@@ -1,0 +1,193 @@
+"""Takes what the user typed, a file, a folder or a command, for a program in a scratch copy."""
+
+import os
+import re
+import shlex
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from janken.check.languages import Recipe, Start, is_source, nearest, read_source, recipe
+from janken.check.report import Unchecked
+from janken.check.scratch import Scratch, TooLarge, walk
+from janken.text import listing, printable, quote
+
+PLACEHOLDER = "{}"
+
+_DAY_2 = re.compile(r"(?i)(?<![\d.])0?2(?!\d)|two|rock|rps")
+_OTHER_DAY = re.compile(r"(?i)(?:day|^d|^)[-_ ]?(?!0?2(?!\d))\d\d?(?!\d)|^20(?!22)\d\d$")
+_NAMES_THE_DAY = re.compile(r"(?i)day[-_ ]?0?2(?!\d)")
+_ABOUT_THE_GAME = re.compile(r"(?i:scissor)|XYZ|\bC ?Z\b|(?s:['\"]A['\"].*['\"]X['\"])")
+_NO_SOLUTION = re.compile(r"(?i)(^|[._-])(tests?|spec)([._-]|$)|Tests?\.|^__init__|\.h(pp)?$")
+_EMBEDS = re.compile(r"include_(str|bytes)!|go:embed|#\s*(embed|include)\s*\"[^\"]*(txt|input)")
+_NEEDS_A_SHELL = re.compile(r"[|&;<>`$*]|^\w+=")
+_QUOTED = re.compile(r"'[^']*'|\"[^\"$`]*\"|\\.")
+_BUILD_TOOLS = ("cabal", "dotnet", "go", "gradle", "gradlew", "make", "mix", "mvn", "sbt", "stack")
+_PROJECT_FILES = ("Cargo.toml", "go.mod", "*.?sproj")
+
+
+class Program(NamedTuple):
+    """All paths are the originals'. `folders` are those to run it from, likeliest first."""
+
+    recipe: Recipe
+    home: Path
+    folders: list[Path]
+    sources: list[Path]
+    name: str
+    builds_itself: bool = False
+
+    @property
+    def source(self) -> str:
+        return "\n".join(map(read_source, self.sources))
+
+    @property
+    def embeds_its_input(self) -> bool:
+        return bool(_EMBEDS.search(self.source))
+
+    @property
+    def takes_a_path(self) -> bool:
+        return any(PLACEHOLDER in word for word in self.recipe.starts[0].command)
+
+
+def solutions_in(folder: Path) -> list[Path]:
+    """The source files under a folder that look like solutions to this day's puzzle."""
+    sources = [path for path in walk(folder) if is_source(path) and path.is_file()]
+    sources = [path for path in sources if not _NO_SOLUTION.search(path.name)]
+    found = []
+    for path in sources:
+        steps = path.relative_to(folder).with_suffix("").parts
+        named = any(_DAY_2.search(step) for step in steps[:-1])
+        days = steps[:-1] if named or _DAY_2.search(folder.absolute().name) else steps
+        about = _NAMES_THE_DAY.search(path.stem) or _ABOUT_THE_GAME.search(read_source(path))
+        if about and not any(map(_OTHER_DAY.search, days)):
+            found.append(path)
+    return found or (sources if len(sources) == 1 else [])
+
+
+def prepare(solution: str, working: Path, scratch: Scratch) -> Program:
+    """Copy what the solution needs. Raises `TooLarge` if the working folder is."""
+    whole = os.path.lexists(working / solution)
+    try:
+        words = [solution] if whole else shlex.split(solution)
+    except ValueError as error:
+        raise Unchecked(f"it is no file, and no command either: {str(error).lower()}") from None
+    if not words or not words[0]:
+        raise Unchecked("the command is empty")
+    first = Path(os.path.abspath(working / os.path.expanduser(words[0])))
+    if whole and first.is_dir():
+        first = _only_solution(first)
+    shell = not whole and bool(_NEEDS_A_SHELL.search(_QUOTED.sub("", solution)))
+    if os.path.isfile(first) and (whole or is_source(first)) and not shell:
+        return _from_file(first.parent.resolve() / first.name, words[1:], working, scratch)
+    if not shell and not shutil.which(str(first) if "/" in words[0] else words[0]):
+        raise Unchecked(f"there is no file or command {quote(words[0])}")
+    return _from_command(solution, words, shell, working, scratch)
+
+
+def widen(program: Program, working: Path, scratch: Scratch) -> bool:
+    """Also copy the project around the folders so far, if there is one and it isn't too large."""
+    top = program.folders[-1]
+    repository = nearest(top, ".git")
+    choices = [repository.parent] if repository else []
+    too_wide = (Path.home(), Path(tempfile.gettempdir()).resolve())
+    for folder in [*choices, *top.parents[:2][::-1], working]:
+        holds_all = any(wide.is_relative_to(folder) for wide in too_wide)
+        if folder == working or not holds_all:
+            if scratch.holds(folder):
+                return False
+            with suppress(TooLarge):
+                scratch.copy(folder)
+                return True
+    return False
+
+
+def _only_solution(folder: Path) -> Path:
+    found = solutions_in(folder)
+    if not found:
+        raise Unchecked(
+            "this folder holds no source file that looks like a solution; name the file"
+        )
+    if len(found) > 1:
+        names = listing([printable(str(path.relative_to(folder))) for path in found[:5]])
+        raise Unchecked(f"this folder holds several solutions; name one, such as {names}")
+    return found[0]
+
+
+def _from_file(file: Path, arguments: list[str], working: Path, scratch: Scratch) -> Program:
+    projects = (nearest(file.parent, pattern) for pattern in _PROJECT_FILES)
+    project = next(filter(None, projects), None) if file.suffix in (".rs", ".go", ".cs") else None
+    if not scratch.holds(file):
+        scratch.copy(working if file.is_relative_to(working) else file.parent)
+    if project and not scratch.holds(project):
+        scratch.copy(project.parent)
+    scratch.copy_file(file)
+    home = project.parent if project and file.suffix != ".go" else file.parent
+    folders = [folder for folder in (home, *home.parents) if scratch.holds(folder)] or [home]
+    found = recipe(scratch.path(file), scratch)
+    more = tuple(_in_the_copy(word, working, scratch, anywhere=True) for word in arguments)
+    starts = tuple(start._replace(command=start.command + more) for start in found.starts)
+    name = "/".join(file.parts[-2:])
+    return Program(found._replace(starts=starts), home, folders, [file], name)
+
+
+def _from_command(
+    typed: str, words: list[str], shell: bool, working: Path, scratch: Scratch
+) -> Program:
+    if not scratch.holds(working):
+        scratch.copy(working)
+    named = [path for path in _paths(words, working) if _is_the_users(path, scratch)]
+    for path in named:
+        if not scratch.holds(path):
+            with suppress(TooLarge):
+                scratch.copy(path.parent if is_source(path) else path)
+        if path.is_file():
+            scratch.copy_file(path)
+    command = tuple(_in_the_copy(word, working, scratch) for word in words)
+    if shell:
+        line = re.sub(r"(?<![\w}./-])/[^\s'\";|&<>]+", lambda m: _moved(m[0], scratch), typed)
+        command = ("/bin/sh", "-c", re.sub(r"(['\"]?)\{\}\1", '"$1"', line), "sh")
+        command += (PLACEHOLDER,) * (PLACEHOLDER in typed)
+    builds = []
+    if command[:2] == ("cargo", "run"):
+        flags = command[2 : command.index("--")] if "--" in command else command[2:]
+        builds = [("cargo", "build", *flags), ("cargo", "build")]
+    sources = [path for path in named if is_source(path) and path.is_file()]
+    home = next((p if p.is_dir() else p.parent for p in [*sources, *named]), working)
+    if not sources:  # as for `make run`, or a program that is already built
+        with suppress(TooLarge):
+            sources = solutions_in(home if any(map(is_source, home.iterdir())) else working)
+    builds_itself = any(os.path.basename(word) in (*_BUILD_TOOLS, "cargo") for word in words)
+    found = Recipe((Start(command),), tuple(builds))
+    return Program(found, home, [working], sources, typed, builds_itself and not builds)
+
+
+def _paths(words: list[str], working: Path) -> Iterator[Path]:
+    for word in words:
+        path = working / os.path.expanduser(word)
+        if word and os.path.exists(path) and (os.path.isfile(path) or os.path.isdir(path)):
+            yield path.parent.resolve() / path.name if path.is_file() else path.resolve()
+
+
+def _is_the_users(path: Path, scratch: Scratch) -> bool:
+    """An interpreter or a tool that is named by its path is not."""
+    installed = path.parent.name == "bin" and not is_source(path)
+    return (scratch.holds(path) and not path.is_symlink()) or (path.is_file() and not installed)
+
+
+def _in_the_copy(word: str, working: Path, scratch: Scratch, *, anywhere: bool = False) -> str:
+    """A word of a command. With `anywhere`, a path in it is good from any folder."""
+    word = os.path.expanduser(word)
+    if anywhere and word and os.path.isfile(working / word):
+        path = (working / word).resolve()
+        scratch.copy_file(path)
+        return str(scratch.path(path))
+    flag, equals, value = word.rpartition("=")
+    return flag + equals + _moved(value, scratch) if os.path.isabs(value) else word
+
+
+def _moved(path: str, scratch: Scratch) -> str:
+    original = Path(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+    return str(scratch.path(original)) if scratch.holds(original) else path

@@ -1,0 +1,163 @@
+"""The scratch copy in which a solution runs. Only links to installed libraries lead out of it."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from janken.errors import InputError
+from janken.text import printable
+
+MOST_FILES = 20_000
+MOST_MEGABYTES = 500
+
+_PREFIX = "janken-check-"
+_SKIPPED = (".git", ".hg", ".svn", ".gradle", ".stack-work", "dist-newstyle", "__pycache__")
+# It outlives janken, however that ends: then it kills the last process group that it was told of.
+_JANITOR = """while read -r line; do group=$line; done
+[ -n "$group" ] && kill -9 "-$group"
+rm -rf "$1" || { chmod -R u+rwx "$1"; rm -rf "$1"; }"""
+
+
+class TooLarge(InputError):
+    """A folder past the limits."""
+
+
+class Scratch:
+    """A temporary folder, in which each copy stands under the whole path of its original."""
+
+    def __init__(self) -> None:
+        self.top = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+        self._janitor = subprocess.Popen(
+            ["/bin/sh", "-c", _JANITOR, "janitor", self.top],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self.own = self.top / "janken"  # for what has no original
+        self.own.mkdir()
+        self.files: list[Path] = []  # the originals
+        self._mirror = self.top / "files"
+        self._roots: list[Path] = []
+        self._megabytes = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._janitor.communicate()
+
+    def watch(self, process_group: int | None) -> None:
+        """Name the processes to kill if janken itself is killed."""
+        assert self._janitor.stdin
+        self._janitor.stdin.write(f"{process_group or ''}\n".encode())
+
+    def path(self, original: Path) -> Path:
+        return self._mirror / original.relative_to(original.anchor)
+
+    def original(self, path: Path) -> Path:
+        """The reverse of `path`. Any other path stays as it is."""
+        return "/" / path.relative_to(self._mirror) if path.is_relative_to(self._mirror) else path
+
+    def with_original_paths(self, text: str) -> str:
+        return text.replace(str(self._mirror), "")
+
+    def holds(self, original: Path) -> bool:
+        return any(original.is_relative_to(root) for root in self._roots)
+
+    def write(self, path: Path, data: bytes | None) -> None:
+        """Fill a file, or remove it for None. What lies outside the copy is left alone."""
+        path = Path(os.path.realpath(path))
+        if not path.is_relative_to(self.top):
+            return
+        with suppress(OSError):  # a name that no file can have
+            if data is None:
+                path.unlink()
+            else:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+
+    def copy(self, root: Path) -> None:
+        """Add a file or a folder, and what its links lead to. `TooLarge` is raised first."""
+        entries = list(self._within_limits(root))
+        self._roots.append(root)
+        self.path(root.parent).mkdir(parents=True, exist_ok=True)
+        targets = []
+        for original in entries:
+            with suppress(OSError):  # what its owner cannot read, their solution cannot
+                if original.is_symlink():
+                    targets.append(Path(os.path.realpath(original)))
+                    self.path(original).symlink_to(self.path(targets[-1]))
+                else:
+                    self._copy_one(original)
+        for target in targets:
+            if os.path.exists(target) and not self.holds(target):
+                with suppress(TooLarge):
+                    self.copy(target)
+
+    def copy_file(self, original: Path) -> None:
+        """Add a file even from a folder that is skipped, as a build's folder is."""
+        copy = self.path(original)
+        if not os.path.lexists(copy):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            self._copy_one(original)
+
+    def _copy_one(self, original: Path) -> None:
+        copy = self.path(original)
+        if original.is_file():
+            if not copy.exists():
+                shutil.copy2(original, copy)
+                copy.chmod(copy.stat().st_mode | 0o600)
+                self.files.append(original)
+        elif _is_linked(original):
+            copy.symlink_to(original)
+        elif original.name == ".git":  # an empty repository, for those who look for its top
+            for folder in ("objects", "refs"):
+                (copy / folder).mkdir(parents=True)
+            (copy / "HEAD").write_text("ref: refs/heads/main\n")
+        elif original.is_dir() and not _is_skipped(original):
+            copy.mkdir(exist_ok=True)
+
+    def _within_limits(self, root: Path) -> Iterator[Path]:
+        megabytes = self._megabytes
+        for count, path in enumerate(walk(root, self._roots), start=len(self.files)):
+            with suppress(OSError):
+                megabytes += path.lstat().st_size / 1e6
+            if count > MOST_FILES or megabytes > MOST_MEGABYTES:
+                limit = f"{MOST_FILES:,} files" if count > MOST_FILES else f"{MOST_MEGABYTES} MB"
+                raise TooLarge(
+                    f"solutions run in a copy of this folder, and it holds more than the limit of "
+                    f"{limit}; run janken from a smaller folder, such as the solution's own",
+                    printable(str(root)),
+                )
+            yield path
+        self._megabytes = megabytes
+
+
+def walk(root: Path, leaving_out: Container[Path] = ()) -> Iterator[Path]:
+    """All under a folder but libraries, history and caches. A folder comes before what it holds."""
+    yield root
+    for top, folders, files in os.walk(root):
+        yield from (Path(top, name) for name in sorted(folders + files))
+        paths = (Path(top, name) for name in sorted(folders))
+        folders[:] = [
+            p.name for p in paths if not (_is_linked(p) or _is_skipped(p) or p in leaving_out)
+        ]
+
+
+def _is_linked(folder: Path) -> bool:
+    """Whether it holds installed libraries."""
+    marks = ("pyvenv.cfg", "conda-meta")
+    return folder.name == "node_modules" or any(os.path.exists(folder / mark) for mark in marks)
+
+
+def _is_skipped(folder: Path) -> bool:
+    """Whether it holds history or a cache, such as Cargo's target folder."""
+    named = folder.name in _SKIPPED or folder.name.startswith(_PREFIX)
+    return named or os.path.exists(folder / "CACHEDIR.TAG")

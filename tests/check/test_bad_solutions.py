@@ -1,0 +1,145 @@
+import os
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from janken import InputError
+from janken.check import check, scratch
+from tests.check.solutions import assert_seen, guide, put, solution
+from tests.helpers import JANKEN, janken, janken_json, wait_until
+
+
+@pytest.fixture(autouse=True)
+def temporary(folder, tmp_path_factory, monkeypatch):
+    """The folder for scratch copies, which every test must leave empty."""
+    path = tmp_path_factory.mktemp("scratch")
+    monkeypatch.setenv("TMPDIR", str(path))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    yield path
+    assert not list(path.iterdir())
+
+
+def is_running(process):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", process], capture_output=True).stdout
+    return state.strip()[:1] not in (b"", b"Z")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        (
+            "a.sh",
+            "echo stuck >&2; sleep 100",
+            "it hangs, or needs more than the timeout of 2 s\nstuck",
+        ),
+        ("a.sh", "echo before; echo why >&2; exit 3", "it crashes (exit status 3)\nwhy"),
+        ("a.sh", "kill -SEGV $$", "it crashes (segmentation fault"),
+        ("a.sh", "yes", "it floods its output"),
+        ("a.sh", "read -r key < /dev/tty", "it waits for a key"),
+        ("a.sh", "echo Day 2 is fun", "it prints no number\nDay 2 is fun"),
+        ("a.sh", "printf '\\033]x;title\\a'", "it prints no number\n\\x1b]x;title\\x07"),
+        ("a.sh", "echo 12345", "its output doesn't change with the probe"),
+        ("a.sh", "read -r key; echo 12345", "its output doesn't change with the probe"),
+        ("a.sh", "cat > /dev/null; echo $$", "it prints other numbers each time"),
+        ("a.c", "int main( {", "it does not compile\na.c:1"),
+        ("a.docx", "", "janken doesn't know how to run this kind of file"),
+    ],
+)
+def test_no_verdict(name, text, said):
+    put("input.txt", guide())
+    report = check(put(name, text), timeout=2 if "sleep" in text else 60)
+    assert (report.verdict, report.faults) == ("unchecked", ())
+    assert report.reason.startswith(said)
+
+
+@pytest.mark.parametrize("typed", ["gone.py", "python 'a", " "])
+def test_no_such_solution(typed):
+    assert check(typed).verdict == "unchecked"
+
+
+def test_a_constant_after_taking_the_probe():
+    (fault,) = check(put("a.sh", "cat > /dev/null; echo 12345")).faults
+    assert fault.yours == 12345
+
+
+def test_a_crash_between_the_parts():
+    report = check(solution("py", ('2:", two', '2:", tow')))
+    assert report.reason.startswith("part 1 is right, but then it crashes")
+    assert "NameError" in report.reason
+
+
+def test_a_crash_in_part_2_on_one_round():
+    name = solution("py", ('print("Part 2', 'assert "B Y" not in lines\nprint("Part 2'))
+    (fault,) = check(name).faults
+    assert (fault.id, fault.part, fault.guide) == ("no-answer", 2, "B Y\n")
+    assert_seen(name, fault)
+
+
+def test_a_hang_on_one_round():
+    (fault,) = check(solution("sh", ("CZ) p=6", "CZ) sleep 100")), timeout=3).faults
+    assert (fault.guide, fault.yours) == ("C Z\n", None)
+    assert "hangs" in fault.description
+
+
+def test_a_slow_solution_is_not_wrong():
+    slow = ("total=0", "total=0; [ $(wc -l < input.txt) -gt 999 ] && sleep 100")
+    report = check(solution("sh", slow), timeout=3)
+    assert report.verdict == "right"
+    assert any("2,500 rounds" in note for note in report.notes)
+
+
+def test_no_process_is_left(folder, monkeypatch):
+    monkeypatch.setenv("RECORD", str(folder / "record"))
+    starts = 'sleep 100 & echo $! >> "$RECORD"; setsid sleep 100 & echo $! >> "$RECORD"; total=0'
+    assert check(solution("sh", ("total=0", starts))).verdict == "right"
+    wait_until(lambda: not any(map(is_running, Path("record").read_text().split())), 20)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_nothing_is_left_when_janken_is_killed(folder, temporary, how):
+    put("input.txt", guide())
+    name = put("a.sh", 'echo $$ > "$RECORD"; exec sleep 100')
+    record = folder / "record"
+    with subprocess.Popen(
+        [*JANKEN, "check", name, "--timeout", "100"],
+        env=os.environ | {"RECORD": str(record)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        wait_until(lambda: record.exists() and record.read_text())
+        process.send_signal(how)
+    wait_until(lambda: not is_running(record.read_text().strip()) and not os.listdir(temporary), 20)
+    assert Path("input.txt").read_text() == guide()
+
+
+def test_a_folder_too_large(monkeypatch):
+    name = solution("sh")
+    for skipped in (".git/big", "node_modules/big", "env/big"):
+        os.truncate(put(skipped, ""), 10**10)
+    put("env/pyvenv.cfg", "")
+    assert check(name).verdict == "right"
+
+    os.truncate(put("film", ""), 10**10)
+    assert "500 MB; run janken from a smaller folder" in janken("check", name, status=1).stderr
+    os.remove("film")
+    monkeypatch.setattr(scratch, "MOST_FILES", 2)
+    with pytest.raises(InputError, match="limit of 2 files"):
+        check(name)
+
+
+def test_the_command():
+    right, wrong = solution("sh"), solution("sh", ("p=7", "p=-2"), name="[red]b.sh")
+    assert janken("check", right).stdout.startswith("day2.sh: right in part 1")
+    shown = janken("check", wrong, status=1).stdout
+    assert 'On the guide "C X\\n" it gives -2, and the answer is 7.' in shown
+    assert "yours 4 8 3 1 5 9 -2 2 6" in " ".join(shown.split())
+
+    names = [right, wrong, put("c.sh", "exit 1")]
+    rows = [row.split()[:2] for row in janken("check", *names, status=1).stdout.splitlines()[1:4]]
+    assert rows == [[right, "right"], [wrong, "wrong"], ["c.sh", "unchecked"]]
+    _, second, third = janken_json("check", *names, status=1)["solutions"]
+    seen = {"id": "negative-remainder", "part": 1, "guide": "C X\n", "expected": 7, "yours": -2}
+    assert seen.items() <= second["faults"][0].items()
+    assert (second["parts"], third["reason"]) == ([1], "it crashes (exit status 1)")

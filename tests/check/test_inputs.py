@@ -1,0 +1,161 @@
+"""Where a solution finds its guide, and how it is started."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from janken.check import check, check_all
+from tests.check.solutions import PYTHON, guide, needs, put, solution
+
+OPEN = 'open("input.txt")'
+NO_FINAL_NEWLINE = (".splitlines()", '.split("\\n")')  # right only if the owner's form is found
+
+
+def snapshot(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
+
+
+def assert_right(top, name, **options):
+    before = snapshot(top)
+    report = check(name, **options)
+    assert (report.verdict, report.reason) == ("right", None), report
+    assert report.runs <= 60
+    assert snapshot(top) == before
+    return report
+
+
+@pytest.mark.parametrize(
+    ("reads", "kept_in"),
+    [
+        (OPEN, "day2/input.txt"),
+        ('open("day2/mine")', "day2/mine"),
+        ('open("inputs/02.in")', "inputs/02.in"),
+        ('open(__file__.replace(".py", ".txt"))', "day2/solve.txt"),
+        ('open("HERE/inputs/2.txt")', "inputs/2.txt"),
+        ('open(__import__("sys").argv[1])', "day2/input.txt"),
+        ('__import__("sys").stdin', "day2/input.txt"),
+        ('open(input("Which file? "))', "day2/input.txt"),
+    ],
+)
+def test_the_guide_is_found(folder, reads, kept_in):
+    put(kept_in, guide(last=""))
+    put("day2/example.txt", "A Y\nB X\nC Z\n")
+    change = (OPEN, reads.replace("HERE", str(folder)))
+    assert_right(folder, solution("py", change, NO_FINAL_NEWLINE, name="day2/solve.py"))
+
+
+@pytest.mark.parametrize(
+    ("language", "path"),
+    [
+        ("py", "../data/two"),
+        ("py", "C:\\\\Users\\\\me\\\\two.txt"),
+        ("py", "/home/nobody-here/aoc/input.txt"),
+        ("js", "in/2"),
+        ("sh", "in/2"),
+        ("c", "in/day2.txt"),
+    ],
+)
+def test_a_guide_that_is_not_there(folder, language, path):
+    assert_right(folder, solution(language, ("input.txt", path)))
+    assert not os.path.exists(path)
+
+
+def test_an_empty_placeholder(folder):
+    put("input.txt", "")
+    assert_right(folder, solution("py"))
+
+
+def test_an_example_that_is_asserted_on_is_left_alone(folder):
+    put("input.txt", guide())
+    put("small.txt", "A Y\nB X\nC Z\n")
+    check_first = (
+        "one = two = 0",
+        'assert open("small.txt").read().count(" ") == 3\none = two = 0',
+    )
+    assert_right(folder, solution("py", check_first))
+
+
+@pytest.mark.parametrize("linked", ["work/in/input.txt", "work/in"])
+def test_a_link_to_the_guide_is_not_written_through(folder, linked):
+    put("private/input.txt", guide(last=""))
+    Path(linked).parent.mkdir(parents=True)
+    Path(linked).symlink_to(folder / ("private/input.txt" if linked.endswith("txt") else "private"))
+    solution("py", ("input.txt", "in/input.txt"), NO_FINAL_NEWLINE, name="work/day2.py")
+    assert_right(folder, "day2.py", folder="work")
+
+
+def test_what_it_writes_stays_in_the_copy(folder):
+    put("input.txt", guide())
+    put("notes.md", "mine")
+    writes = f'open("notes.md", "w"); open("{folder}/notes.md", "w")\none = two = 0'
+    assert_right(folder, solution("py", ("one = two = 0", writes)))
+
+
+@pytest.mark.parametrize("working", [".", "day2"])
+@pytest.mark.parametrize("imports", ["from helper import read", "from ..helper import read"])
+def test_a_helper_in_a_folder_above(folder, working, imports):
+    put("aoc/.git/HEAD", "")
+    put("aoc/helper.py", f"def read():\n    return {OPEN}")
+    solution("py", (OPEN, "read()"), ("lines =", f"{imports}\nlines ="), name="aoc/day2/a.py")
+    assert_right(folder, os.path.relpath("day2/a.py", working), folder=f"aoc/{working}")
+
+
+def test_a_pasted_guide(folder):
+    report = assert_right(folder, solution("py", (f"{OPEN}.read()", f'"""{guide()}"""')))
+    assert "pasted" in report.notes[0]
+
+
+@pytest.mark.parametrize("typed", ["bash day2.sh {}", "cat {} | bash day2.sh -", "day2.sh {}"])
+def test_a_command(folder, typed):
+    solution("sh", ("< input.txt", '< <(cat "$1")'))
+    assert_right(folder, typed)
+
+
+def test_a_named_input(folder):
+    name = solution("sh", ("< input.txt", '< <(cat "$(echo in)put" 2> /dev/null)'))
+    assert check(name).verdict == "unchecked"
+    assert_right(folder, name, input="input")
+
+
+def test_a_notebook(folder):
+    cells = ["%%time\n" + PYTHON.partition("print")[0] + "one", "!echo hello\ntwo"]
+    cells = [{"cell_type": "code", "source": cell.splitlines(True)} for cell in cells]
+    assert assert_right(folder, put("day2.ipynb", json.dumps({"cells": cells}))).parts == (1, 2)
+
+
+def test_a_c_program_with_a_helper(folder):
+    put("lib/files.h", "#include <stdio.h>\nFILE *guide(void);")
+    put("lib/files.c", '#include "files.h"\nFILE *guide(void) { return fopen("input.txt", "r"); }')
+    put("day2/input.txt", guide())
+    changes = ("<stdio.h>", '"files.h"'), ('fopen("input.txt", "r")', "guide()")
+    assert_right(folder, solution("c", *changes, name="day2/main.c"))
+
+
+def test_a_guide_that_is_compiled_in(folder):
+    needs("cc")
+    put("input.txt", '"' + guide(end="\\n", last="\\n") + '"')
+    text = 'char text[] =\n#include "input.txt"\n;\nint main'
+    opening = ('fopen("input.txt", "r")', 'fmemopen(text, sizeof text - 1, "r")')
+    assert_right(folder, solution("c", ("int main", text), opening))
+
+
+def test_a_class(folder):
+    for student, last, changes in [
+        ("ada", "", [NO_FINAL_NEWLINE]),
+        ("bo", "\n", [NO_FINAL_NEWLINE]),
+        ("cy", "\n", [("one = two = 0", "one = two = nought")]),
+    ]:
+        put(f"students/{student}/input.txt", guide(last=last))
+        solution("py", *changes, name=f"students/{student}/day2.py")
+        put(f"students/{student}/day1.py", "print('A', 'X', 'Z')")
+    told = []
+    reports = check_all(["students"], progress=lambda done, total: told.append((done, total)))
+    assert [(report.solution, report.verdict) for report in reports] == [
+        ("students/ada/day2.py", "right"),
+        ("students/bo/day2.py", "wrong"),
+        ("students/cy/day2.py", "unchecked"),
+    ]
+    assert told == [(1, 3), (2, 3), (3, 3)]

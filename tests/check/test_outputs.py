@@ -1,0 +1,76 @@
+"""Whatever else a solution prints, the right one is right and a slip in either part is found."""
+
+import pytest
+
+from janken.check import check
+from tests.check.solutions import put
+
+# In awk, which starts quickly. `mine` is a round's points in part 1, and `theirs` the opponent's.
+PROGRAM = """\
+{ a = index("ABC", $1) - 1; b = index("XYZ", $2) - 1
+  mine = b + 1 + (b - a + 4) % 3 * 3; theirs += a + 1 + (a - b + 4) % 3 * 3
+  one += mine + (SLIP == 1 && $0 == "C Y")
+  two += (a + b + 2) % 3 + 1 + 3 * b + (SLIP == 2 && $0 == "C Y")
+  EACH }
+END { LAST }
+"""
+BOTH = {
+    "bare": ("", "print one; print two"),
+    "a tuple": ("", 'print "(" one "," two ")"'),
+    "one label": ("", 'print "Part 1: " one; print "Part 1: " two'),
+    "digits": ("", 'print "Day 2, 2022"; print "answer 1: " one " answer 2: " two'),
+    "labels after": ("", 'print one " for part one, " two " for part two"'),
+    "headings": ("", 'print "-- Part 1 --\\n" NR " rounds\\n" one "\\n-- Part 2 --\\n" two'),
+    "times": ("", 'print "\\033[1m" one "\\033[0m in " NR * 7 " ms"; print two, NR / 7 "s"'),
+    "the example": ("", 'print "Part 1: 15\\nPart 2: 12\\nPart 1: " one "\\nPart 2: " two'),
+    "a log": ('print $0, "is worth", mine, "total", one', 'print "a", one; print "b", two'),
+    "a bare log": ("print mine", "print one; print two"),
+    "standard error": ("", 'print one > "/dev/stderr"; print two > "/dev/stderr"'),
+    "a file": ("", 'print one, two > "out.txt"'),
+    "decimals": ("", 'print one ".0"; print two ".0"'),
+}
+PART_1_ONLY = {
+    "the opponent's score": ("", "print one, theirs"),
+    "players": ("", 'print "Player 1: " theirs; print "Player 2: " one'),
+    "a count": ("", "print NR; print one"),
+    "a running total": ('print "total", one', ""),
+    "thousands": ("", 'if (one > 999) printf "%d,%03d", one / 1000, one % 1000; else print one'),
+    "a last round": ("", 'print "Score: " one; print "last round: " mine'),
+}
+
+
+def checked(each, last, slip=0, name="day2.awk", **options):
+    text = PROGRAM.replace("EACH", each).replace("LAST", last).replace("SLIP", str(slip))
+    return check(put(name, text), **options)
+
+
+@pytest.mark.parametrize("style", BOTH | PART_1_ONLY)
+def test_a_way_to_print(folder, style):
+    each, last = (BOTH | PART_1_ONLY)[style]
+    parts = (1, 2) if style in BOTH else (1,)
+    report = checked(each, last)
+    assert (report.verdict, report.parts) == ("right", parts)
+    for part in parts:
+        report = checked(each, last, slip=part)
+        found = [(f.part, f.guide, f.yours - f.expected) for f in report.faults]
+        assert (found, report.parts) == ([(part, "C Y\n", 1)], parts)
+
+
+def test_both_answers_with_nothing_between(folder):
+    assert checked("", "print one two").parts == (1, 2)
+
+
+def test_a_stale_label_is_a_note(folder):
+    report = checked("", 'print "Part 1: " two')
+    assert (report.verdict, report.parts) == ("right", (2,))
+    assert "what it calls part 1 is checked as part 2" in report.notes
+
+
+@pytest.mark.parametrize("told", [{"part": 2}, {"name": "part2.awk"}])
+def test_a_lone_number_for_the_other_part(folder, told):
+    assert [fault.id for fault in checked("", "print one", **told).faults] == ["part-1-for-part-2"]
+
+
+def test_swapped_labels(folder):
+    report = checked("", 'print "Part 1: " two; print "Part 2: " one')
+    assert [fault.id for fault in report.faults] == ["part-2-for-part-1", "part-1-for-part-2"]
