@@ -3,19 +3,29 @@
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+import tracemalloc
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from random import Random
 
 import kaggle_environments
 import pyspiel
 
 from benchmarks.common import JANKEN, best_time, compile_janken, print_machine, print_table
-from janken.arena import match, rate, tournament
+from janken.arena import Game, match, rate, tournament
 
 THROWS = 1000
 SIMPLEST = ("rotatebot", "rockbot")
 AGENT = "def agent(observation, configuration):\n    return observation.step % 3\n"
+
+
+def in_turns(
+    ours: Callable[[], object], theirs: Callable[[], object], runs: int
+) -> tuple[float, float]:
+    """Each one's best time. They take turns, so that a slow spell falls on both alike."""
+    turns = [(best_time(ours, 1), best_time(theirs, 1)) for _ in range(runs)]
+    return min(time for time, _ in turns), min(time for _, time in turns)
 
 
 def in_openspiel() -> None:
@@ -37,16 +47,16 @@ def from_a_shell(agent: str) -> tuple[float, float]:
     run = partial(subprocess.run, capture_output=True, check=True)
     ours = partial(run, [JANKEN, "match", agent, agent, "--throws", str(THROWS)])
     theirs = partial(run, [sys.executable, "-c", script, agent, agent])
-    return best_time(ours, 5), best_time(theirs, 5)
+    return in_turns(ours, theirs, 3)
 
 
 def against_peers(agent: str) -> Iterator[list[str]]:
-    built_in = best_time(partial(match, "rotate", "rock"), 100), best_time(in_openspiel, 100)
-    kaggle = best_time(partial(in_kaggle, agent), 5)
-    in_a_run = best_time(partial(rate, agent, [agent], repeat=10, workers=1), 5) / 10
+    built_in = in_turns(partial(match, "rotate", "rock"), in_openspiel, 200)
+    run = partial(rate, agent, [agent], repeat=10, workers=1)
+    in_a_run, kaggle = in_turns(run, partial(in_kaggle, agent), 5)
     contests = {
         "two built-in players, against OpenSpiel": built_in,
-        "two Kaggle files, 10 matches on one worker, against Kaggle": (in_a_run, kaggle),
+        "two Kaggle files, 10 matches on one worker, against Kaggle": (in_a_run / 10, kaggle),
         "the same, a single match": (best_time(partial(match, agent, agent), 5), kaggle),
         "the same, each side as a whole command": from_a_shell(agent),
     }
@@ -55,7 +65,7 @@ def against_peers(agent: str) -> Iterator[list[str]]:
 
 
 def scaling(agent: str) -> Iterator[list[str]]:
-    for name, player, throws in (("built-in", "markov", 50_000), ("Kaggle", agent, 10_000)):
+    for name, player, throws in (("built-in", "markov", 20_000), ("Kaggle", agent, 4_000)):
         short, long = (
             best_time(partial(match, player, player, throws=n), 3) for n in (throws, 10 * throws)
         )
@@ -64,6 +74,30 @@ def scaling(agent: str) -> Iterator[list[str]]:
             for n in (1, 2)
         )
         yield [name, f"{long / short:.1f}", f"{one / two:.2f}"]
+
+
+def restoring() -> Iterator[list[str]]:
+    moves = Random(1).choices(("rock", "paper", "scissors"), k=THROWS)
+
+    def played(bot: str) -> Game:
+        game = Game(bot, seed=1)
+        for move in moves:
+            game.play(move)
+        return game
+
+    for bot in ("markov", "champion"):
+        saved = played(bot).to_dict()
+        playing, restored = in_turns(partial(played, bot), partial(Game.from_dict, saved), 5)
+        yield [bot, f"{playing * 1000:.1f}", f"{restored * 1000:.1f}", f"{restored / playing:.2f}"]
+
+
+def memory() -> Iterator[list[str]]:
+    tournament(["random", "rock"], workers=1)  # it loads what the others would
+    for repeat, throws in ((2, 20_000), (2, 200_000), (2_000, 10), (20_000, 10)):
+        tracemalloc.start()
+        tournament(["random", "rock"], repeat=repeat, throws=throws, workers=1)
+        yield [f"{repeat:,}", f"{throws:,}", f"{tracemalloc.get_traced_memory()[1] / 1e6:.2f}"]
+        tracemalloc.stop()
 
 
 if __name__ == "__main__":
@@ -75,3 +109,7 @@ if __name__ == "__main__":
         print_table(["throws a second", "janken", "peer", "ratio"], against_peers(str(path)))
         header = ["players", "time for 10 times the throws", "speed of 2 workers to 1"]
         print_table(header, scaling(str(path)))
+    print_table(
+        [f"a game of {THROWS:,} throws", "playing, ms", "restoring, ms", "ratio"], restoring()
+    )
+    print_table(["matches", "throws in each", "peak memory, MB"], memory())

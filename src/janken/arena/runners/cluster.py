@@ -1,13 +1,17 @@
 """Plays batches of matches on a Dask cluster. Dask runs a lost worker's batches again."""
 
 import hashlib
+import logging
 import pickle
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from janken.arena.prints import notice
 from janken.arena.runners.here import Here
@@ -18,6 +22,10 @@ from janken.text import printable
 _CONNECTING_TIME = 10
 _FEWEST_BATCHES = 64
 _MOST_BATCHES_OUT = 5000
+
+# Dask waits for ever on a task that cannot be unpickled. So a task is this text and some bytes,
+# which any Python can take in, whichever janken it has.
+_TASK = f"__import__('importlib').import_module('{__name__}').play_packed(version, work, batch)"
 
 
 class Cluster:
@@ -36,10 +44,13 @@ class Cluster:
             cause = f"cannot reach a Dask scheduler there: {printable(str(error))}"
             raise JankenError(cause, where) from None
         try:
-            with client:
+            with _without_tracebacks(), client:
                 yield from _play(dask, client, work, batches(pairings, count, _FEWEST_BATCHES))
         except JankenError as error:
             raise JankenError(str(error), where) from None
+        except ImportError as error:
+            cause = f"a worker has no janken, or another version of it ({printable(str(error))})"
+            raise JankenError(cause, where) from None
         except CancelledError:
             raise JankenError("the connection to the Dask scheduler was lost", where) from None
         except Exception as error:
@@ -52,45 +63,48 @@ class Cluster:
 def _play(dask: Any, client: Any, work: Work, waiting: Iterator[list[Pairing]]) -> Finished:
     if not client.nthreads():
         notice(f"waiting for a worker to join {printable(client.scheduler.address)}")
-    # All travels as bytes, which a scheduler or a worker with another janken can still pass on.
-    # The work is a task of its own, so that the rules and the bots travel once to each worker.
-    packed = dask.protocol.pickle.dumps(work)
-    shared = client.submit(bytes, packed, key=f"janken-run-{client.id}")
-    task = _task(own_version())
-    tasks = (client.submit(task, shared, pickle.dumps(batch), pure=False) for batch in waiting)
+    # A task of its own, so that the rules and the bots travel once to each worker.
+    shared = client.submit(bytes, dask.protocol.pickle.dumps(work), key=f"janken-run-{client.id}")
+    names = ({"version": _version(), "work": shared, "batch": pickle.dumps(b)} for b in waiting)
+    tasks = (client.submit(eval, _TASK, given, key=f"janken-{uuid4()}") for given in names)
     out = dask.as_completed(list(islice(tasks, _MOST_BATCHES_OUT)), loop=client.loop)
     for finished in out:
-        answer = finished.result()
-        if isinstance(answer, str):
-            raise JankenError(printable(answer))
-        yield from pickle.loads(answer)
+        yield from pickle.loads(finished.result())
         out.update(list(islice(tasks, 1)))
 
 
-def _task(version: str) -> Callable[[bytes, bytes], bytes | str]:
-    """An inner function travels with its code, so it runs even where this module does not exist."""
-
-    def janken_matches(work: bytes, batch: bytes) -> bytes | str:
-        try:
-            from janken.arena.runners import cluster
-        except ImportError as error:
-            return f"a worker has no janken, or another version of it ({error})"
-        if cluster.own_version() != version:
-            return "a worker has another version of janken, which could play differently"
-        return cluster.play_packed(work, batch)
-
-    return janken_matches
+def play_packed(version: tuple[str, str], work: bytes, batch: bytes) -> bytes:
+    """What a worker runs."""
+    for name, theirs, ours in zip(("Python", "janken"), version, _version(), strict=True):
+        if theirs != ours:
+            raise JankenError(f"a worker has another version of {name}, and could play differently")
+    try:
+        unpacked = pickle.loads(work)
+    except (ImportError, AttributeError) as error:
+        raise JankenError(f"a worker cannot load a player: {printable(str(error))}") from None
+    return pickle.dumps(list(Here().play(unpacked, iter(pickle.loads(batch)))))
 
 
-def play_packed(work: bytes, batch: bytes) -> bytes:
-    return pickle.dumps(list(Here().play(pickle.loads(work), iter(pickle.loads(batch)))))
+@contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    """Dask's client logs a long one when it loses the scheduler, which is then raised anyway."""
+
+    def is_plain(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(is_plain)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_plain)
 
 
 @cache
-def own_version() -> str:
-    """A hash of the code that decides matches. Two checkouts may well share a version number."""
+def _version() -> tuple[str, str]:
+    """Python's, and a hash of the code that decides matches: two checkouts may share a number."""
     package, version = Path(__file__).parents[2], hashlib.sha256()
     for folder in ("arena", "bots", "rules"):
         for path in sorted((package / folder).rglob("*.py"), key=Path.as_posix):
             version.update(path.read_text(encoding="utf-8").encode())
-    return version.hexdigest()
+    return sys.implementation.cache_tag, version.hexdigest()
