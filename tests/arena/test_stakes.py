@@ -64,6 +64,11 @@ def test_a_site_s_bot_knows_no_stakes(glico):
 
 def test_nash_is_level_with_everyone(glico):
     # A throw's spread is at most 4.7, so that of the mean of 3,000 is under 0.09.
-    rating = rate("nash", [*list(SUMMARIES)[1:], *SHAPES], rules=glico, repeat=3, seed=1, workers=1)
+    rating = rate("nash", [*SUMMARIES, *SHAPES], rules=glico, repeat=3, seed=1, workers=1)
     assert max(map(abs, rating.opponents.values())) < 3.5 * 90
     assert rating.low < 0 < rating.high
+
+
+def test_the_champion_exploits_random(glico):
+    # Scissors gains 1 a throw against an even mix, and no shape gains more.
+    assert rate("champion", ["random"], rules=glico, repeat=4, seed=1, workers=1).return_ > 700

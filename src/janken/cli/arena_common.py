@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 
 from janken.arena import MatchResult, PlotError, Rating, TournamentResult
 from janken.arena.options import REPEAT, THROWS, TIMEOUT
-from janken.arena.settings import LONGEST_TIMEOUT
-from janken.cli.options import add_json, add_rules, load_rules, takes_file
+from janken.cli.options import add_json, add_rules, load_rules, seconds, takes_file
 from janken.text import printable
 
 PLAYER_HELP = (
@@ -24,12 +23,6 @@ def count(text: str) -> int:
     if not text.strip().isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"needs a whole number, at least 1, not {text!r}")
     return int(text)
-
-
-def seconds(text: str) -> float:
-    if not 0 < float(text) <= LONGEST_TIMEOUT:
-        raise argparse.ArgumentTypeError(f"needs seconds above 0, up to {LONGEST_TIMEOUT:,}")
-    return float(text)
 
 
 def add_game_arguments(

@@ -44,7 +44,7 @@ class Cluster:
             cause = f"cannot reach a Dask scheduler there: {printable(str(error))}"
             raise JankenError(cause, where) from None
         try:
-            with _without_tracebacks(), client:
+            with _errors_unlogged(), client:
                 yield from _play(dask, client, work, batches(pairings, count, _FEWEST_BATCHES))
         except JankenError as error:
             raise JankenError(str(error), where) from None
@@ -86,18 +86,18 @@ def play_packed(version: tuple[str, str], work: bytes, batch: bytes) -> bytes:
 
 
 @contextmanager
-def _without_tracebacks() -> Iterator[None]:
-    """Dask's client logs a long one when it loses the scheduler, which is then raised anyway."""
+def _errors_unlogged() -> Iterator[None]:
+    """Dask's client logs a traceback when it loses the scheduler, which is then raised anyway."""
 
-    def is_plain(record: logging.LogRecord) -> bool:
-        return not record.exc_info
+    def is_no_error(record: logging.LogRecord) -> bool:
+        return record.levelno < logging.ERROR
 
     logger = logging.getLogger("distributed.client")
-    logger.addFilter(is_plain)
+    logger.addFilter(is_no_error)
     try:
         yield
     finally:
-        logger.removeFilter(is_plain)
+        logger.removeFilter(is_no_error)
 
 
 @cache
