@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+import janken
+from janken import arena, bots, codegen
 from tests.helpers import ROOT
 
 MAY_IMPORT = {
@@ -13,18 +15,40 @@ MAY_IMPORT = {
     "codegen": {"rules"},
     "bots": {"rules"},
     "arena": {"bots", "rules"},
+    "check": {"guide", "referee", "rules"},
 }
+
+
+def imports(package):
+    """Each (module, name) of janken that a package imports."""
+    for path in (ROOT / "src/janken" / package).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("janken"):
+                yield from ((node.module, each.name) for each in node.names)
+            elif isinstance(node, ast.Import):
+                yield from ((e.name, "") for e in node.names if e.name.startswith("janken."))
 
 
 @pytest.mark.parametrize("package", MAY_IMPORT)
 def test_imports_run_one_way(package):
-    imported = {
-        node.module.partition(".")[2].partition(".")[0]
-        for path in (ROOT / "src/janken" / package).rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.ImportFrom) and not node.level and node.module.startswith("janken")
+    imported = {f"{module}.{name}".split(".")[1] for module, name in imports(package)}
+    assert imported
+    assert imported - {package, "errors", "text", "machine", "__version__"} <= MAY_IMPORT[package]
+
+
+def test_the_page_uses_public_names_alone():
+    public = {
+        "janken": janken,
+        "janken.arena": arena,
+        "janken.bots": bots,
+        "janken.codegen": codegen,
     }
-    assert imported - {package, "errors", "text", "machine"} == MAY_IMPORT[package]
+    used = [
+        (module, name) for module, name in imports("web") if not module.startswith("janken.web")
+    ]
+    assert used
+    for module, name in used:
+        assert name in public[module].__all__
 
 
 def test_importing_janken_needs_only_the_standard_library():

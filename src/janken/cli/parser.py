@@ -20,6 +20,7 @@ COMMANDS = {
     "tournament": "play every pair of players, and rank them",
     "rate": "measure how strong and how exploitable a player is",
     "play": "play against a bot in the terminal",
+    "serve": "open the game, the designer's table and the scorer on a page",
     "completion": "write the script that completes janken's commands in a shell",
 }
 

@@ -1,0 +1,218 @@
+"""The JSON API, through a real server."""
+
+import csv
+import json
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.helpers import OUTCOME, PART_1, PART_2, ROUNDS, cycle_of, janken, terminal
+from tests.web.server import serving
+
+MARKUP = "<img src=x onerror=alert(1)>"
+GLICO = {"shapes": ["rock", "paper", "scissors"], "cells": [[0, -6, 3], [6, 0, -6], [-3, 6, 0]]}
+
+
+def play(server, game, moves):
+    answers = []
+    for move in moves:
+        answers.append(server.ask("throw", {"game": game, "move": move}))
+        game = answers[-1]["game"]
+    return answers
+
+
+def shares(analysis):
+    return {shape["name"]: shape["share"] for shape in analysis["shapes"]}
+
+
+def test_every_listed_player_plays_every_listed_rule_set(server):
+    choices = server.ask("choices")
+    assert {"champion", "markov"} <= choices["players"].keys()
+    for bot in choices["players"]:
+        for rules in choices["rules"]:
+            started = server.ask("game", {"bot": bot, "rules": rules.replace(":N", ":7")})
+            move = started["shapes"][0]["name"]
+            assert play(server, started["game"], [move])[0]["throw"]["you"] == move
+
+
+def test_throws_are_refereed_and_summed(server):
+    game = server.ask("game", {"bot": "rotate"})["game"]
+    answers = play(server, game, ["📄", "Paper", "paper", "p"])
+    for answer, opponent in zip(answers, ["rock", "paper", "scissors", "rock"], strict=True):
+        assert answer["throw"]["opponent"] == opponent
+        assert answer["throw"]["outcome"] == OUTCOME[opponent, "paper"]
+    assert answers[-1]["throw"]["why"] == "paper covers rock"
+    assert answers[-1]["score"] == {"win": 2, "draw": 1, "lose": 1, "lead": 1}
+    resumed = server.ask("resume", {"game": answers[-1]["game"]})
+    assert [throw["lead"] for throw in resumed["throws"]] == [1, 1, 0, 1]
+
+
+def test_a_habit_shows_once_the_throws_show_it(server):
+    answers = play(server, server.ask("game", {"seed": 1})["game"], ["rock"] * 20)
+    assert answers[1]["habit"] is None
+    assert "throw rock" in answers[-1]["habit"]
+
+
+def test_the_bot_has_chosen_and_a_repeated_request_counts_once(server):
+    game = play(server, server.ask("game", {"seed": 2})["game"], "rpsrrp")[-1]["game"]
+    with ThreadPoolExecutor(6) as pool:
+        answers = list(pool.map(lambda move: play(server, game, move)[0], "rrrpsr"))
+    assert len({answer["throw"]["opponent"] for answer in answers}) == 1
+    assert answers[0] == answers[1] == answers[2] == answers[5]
+
+
+def test_another_server_goes_on_with_the_same_game(server, folder):
+    moves = "rpsrrpssprrsppsr"
+    unbroken = play(server, server.ask("game", {"seed": 3})["game"], moves)
+    with serving(folder) as other:
+        assert play(other, unbroken[7]["game"], moves[8:]) == unbroken[8:]
+
+
+def test_a_bad_move_changes_nothing(server):
+    game = server.ask("game", {"seed": 4})["game"]
+    assert "unknown shape 'rok'" in server.refusal("throw", {"game": game, "move": "rok"})
+    assert server.ask("resume", {"game": game})["throws"] == []
+
+
+@pytest.mark.parametrize("bot", ["bot.py", "kaggle:bot.py", "cmd:touch ran", "openspiel:rockbot"])
+def test_no_request_names_a_program(server, home, bot):
+    assert "built-in" in server.refusal("game", {"bot": bot})
+    saved = server.ask("game", {"bot": "markov"})["game"]
+    forged = json.loads(json.dumps(saved).replace('"markov"', json.dumps(bot)))
+    assert "built-in" in server.refusal("resume", {"game": forged})
+    assert not (home / "ran").exists()
+
+
+def test_no_request_names_a_file(server):
+    for route in ("game", "rules", "export/toml"):
+        assert "built-in" in server.refusal(route, {"rules": "duel.toml"})
+    assert "built-in" in server.refusal("rules", GLICO | {"like": "duel.toml"})
+    assert server.refusal("rules", {"text": "duel.toml"})
+    assert server.refusal("rules/file?name=duel.toml", b"")
+    saved = server.ask("game", {})["game"]
+    assert server.refusal("resume", {"game": saved | {"rules": "duel.toml"}})
+    assert server.send("/../routes.py")[0] == 404
+
+
+@pytest.mark.parametrize(
+    ("host", "status"), [("localhost:1", 200), ("127.0.0.1", 200), ("example.com", 400)]
+)
+def test_a_foreign_host_is_refused(server, host, status):
+    for path in ("/", "/api/choices"):
+        assert server.send(path, headers={"Host": host})[0] == status
+
+
+@pytest.mark.parametrize("route", ["game", "resume", "throw", "rules", "export/csv"])
+def test_malformed_requests_get_a_sentence(server, route):
+    keys = ["bot", "seed", "game", "move", "rules", "text", "shapes", "cells"]
+    bodies = [b"", b"[]", b"\xff", b"[" * 100_000, b'{"rules": "\\ud800"}']
+    bodies += [dict.fromkeys(keys, value) for value in (1.5, True, [], [[None]], {"a": 1}, "?")]
+    for body in bodies:
+        assert server.refusal(route, body)
+
+
+def test_limits(server):
+    large = cycle_of([f"shape {number}" for number in range(203)])
+    for route, body in [
+        ("game", {"rules": "cycle:1001"}),
+        ("game", {"rules": large}),
+        ("rules/file?name=large.json", large),
+        ("rules", {"shapes": list(large), "cells": []}),
+        ("resume", {"game": server.ask("game", {})["game"] | {"rules": "cycle:203"}}),
+    ]:
+        assert "201 shapes" in server.refusal(route, body)
+    status, text = server.send("/api/guide", b"", {"Content-Length": str(10**10)})
+    assert (status, "8 MB" in text) == (413, True)
+    status, text = server.send("/api/guide", iter([b"A Y\n" * 2**21, b"A Y\n"]))
+    assert (status, "8 MB" in text) == (413, True)
+
+
+def test_an_unfinished_upload_blocks_nobody(server):
+    with server.connect() as slow:
+        slow.request("POST", "/api/guide", b"A Y\n", {"Content-Length": "8"})
+        assert play(server, server.ask("game", {})["game"], "r")[0]["throw"]["you"] == "rock"
+        slow.send(b"B X\n")
+        assert json.load(slow.getresponse())["part1"] == 8 + 1
+
+
+def test_rules_in_every_form(server):
+    table = ";rock;paper;scissors\nrock;0;-6;3\npaper;6;0;-6\nscissors;-3;6;0\n"
+    for route, body in [
+        ("rules", GLICO),
+        ("rules", {"text": table}),
+        ("rules/file?name=glico.csv", table.encode("utf-16")),
+    ]:
+        analysis = server.ask(route, body)
+        assert shares(analysis) == pytest.approx({"rock": 0.4, "paper": 0.2, "scissors": 0.4})
+        assert analysis["cells"] == GLICO["cells"]
+
+
+def test_an_edit_keeps_verbs_and_aliases_where_they_apply(server):
+    cells = [[0, 2, 3], [-2, 0, 0], [-3, 0, 0]]
+    grid = {"shapes": ["rock", "r", "scissors"], "cells": cells, "like": "classic"}
+    rock = dict(server.ask("rules", grid)["rules"])["rock"]
+    assert rock["beats"]["scissors"] == {"verb": "crushes", "by": 3}
+    assert "👊" in rock["aliases"]
+    assert "r" not in rock["aliases"]
+
+
+def test_numeric_names_keep_their_order(server):
+    rules = server.ask("rules", GLICO | {"shapes": ["b", "2", "1"]})["rules"]
+    assert [name for name, _ in rules] == ["b", "2", "1"]
+    started = server.ask("game", {"rules": rules})
+    assert [shape["name"] for shape in started["shapes"]] == ["b", "2", "1"]
+
+
+def test_faults_name_their_cells(server):
+    cells = [[0, "lots", 3], [6, 0, -6], [-3, 6, 0]]
+    faults = server.ask("rules", GLICO | {"cells": cells}, 400)["faults"]
+    assert [fault["shapes"] for fault in faults] == [["rock", "paper"]]
+
+
+def test_exports(server):
+    def export(form, rules="classic"):
+        status, text = server.send(f"/api/export/{form}", {"rules": rules})
+        assert status == 200
+        return text
+
+    assert tomllib.loads(export("toml"))["paper"]["beats"] == {"rock": "covers"}
+    assert json.loads(export("json"))["paper"]["beats"] == {"rock": "covers"}
+    assert list(csv.reader(export("csv").splitlines()))[1] == ["rock", "0", "-1", "1"]
+    for language in ("python", "typescript"):
+        assert export(language) == janken("types", "classic", "--lang", language).stdout
+    picture = ElementTree.fromstring(export("svg", cycle_of([MARKUP, "b", "c"])))
+    assert "<img src=x" in "".join(picture.itertext())  # a long name is cut short
+    assert not picture.findall(".//{*}img")
+    assert "typescript" in server.refusal("export/rust", {}, 404)
+
+
+def test_a_guide(server):
+    guide = "\r\n".join(ROUNDS[:4]).encode("utf-16")
+    part1, part2 = (sum(table[line] for line in ROUNDS[:4]) for table in (PART_1, PART_2))
+    scored = server.ask(f"guide?got={part1}", guide)
+    assert (scored["part1"], scored["part2"], scored["rounds"]) == (part1, part2, 4)
+    assert [row["points"] for row in scored["parts"][0]["rows"]] == [4, 8, 3, 1]
+    assert "right for part 1" in scored["diagnosis"][0]
+    assert server.refusal("guide?name=mine.txt", b"A Y\nB Q\n").startswith("mine.txt, line 2")
+
+
+def test_a_port_in_use_gets_one_line(server):
+    done = janken("serve", "--port", server.port, status=1)
+    assert (
+        done.stderr == f"janken: error: port {server.port} is in use; --port 0 picks a free one\n"
+    )
+    assert "65535" in janken("serve", "--port", 70000, status=1).stderr
+
+
+def test_the_browser_opens_only_from_a_terminal(folder, monkeypatch):
+    browser = folder / "browser"
+    browser.write_text('#!/bin/sh\necho "opened $1" | tee -a opened\n')
+    browser.chmod(0o755)
+    monkeypatch.setenv("BROWSER", str(browser))
+    with serving(folder) as piped:
+        piped.ask("choices")
+    assert not (folder / "opened").exists()
+    with terminal("serve", "--port", "0") as screen:
+        assert "Ctrl-C" in screen.expect("opened http://127.0.0.1:")
