@@ -1,13 +1,18 @@
-"""Scoring: speed on 200 MB guides, peak memory, and start-up. It needs 2.5 GB of disk."""
+"""Scoring: speed on 200 MB guides, peak memory, and start-up. It needs 2.5 GB of disk.
+
+Each speed is a median, and each ratio the median of the ratios within a turn. The plain read and
+`Counter` use one thread, so janken's like-for-like row is the one for one thread.
+"""
 
 import random
 import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 from unittest.mock import patch
 
 import numpy as np
@@ -22,9 +27,11 @@ from benchmarks.common import (
     print_table,
 )
 from janken import Guide
-from janken.guide.reading import counting, sources
+from janken.guide.reading import counting, sources, stretches
+from janken.machine import usable_cores
 
 SIZE = 200_000_000
+TURNS = 15
 NAMES = ("rock", "paper", "scissors")
 CLEAN = [f"{a} {b}\n" for a in "ABC" for b in "XYZ"]
 SPELLINGS = {
@@ -88,25 +95,41 @@ def with_polars(path: Path) -> int:
     return sum(n * Guide.parse(line).part1 for line, n in counts.iter_rows())
 
 
+def in_turns(works: dict[str, Callable[[], object]]) -> dict[str, list[float]]:
+    """Seconds for each, taken in turns so that a slow spell of the machine falls on all alike.
+
+    One that takes over half a second gets three turns.
+    """
+    times: dict[str, list[float]] = {name: [] for name in works}
+    for turn in range(TURNS):
+        for name, work in works.items():
+            if turn < 3 or median(times[name]) < 0.5:
+                times[name].append(best_time(work, 1))
+    return times
+
+
+def times_as_fast(own: list[float], peer: list[float]) -> float:
+    return median(theirs / ours for ours, theirs in zip(own, peer, strict=False))
+
+
 def speeds(path: Path) -> Iterator[list[str]]:
+    threads = min(usable_cores(), stretches.MOST_THREADS)
     for spelling, lines in SPELLINGS.items():
         write_guide(path, lines, SIZE)
-        scorers = {"Counter": with_counter, "janken": lambda path: Guide.read(path).part1}
-        scorers |= {"janken, one thread": on_one_thread}
+        scorers = {"janken, one thread": on_one_thread}
+        if threads > 1:
+            scorers[f"janken, {threads} threads"] = lambda path: Guide.read(path).part1
+        scorers["Counter"] = with_counter
         if spelling == "clean":
-            scorers |= {"janken, pure Python": on_the_twin, "NumPy": with_numpy}
-            scorers |= {"Polars": with_polars}
+            scorers |= {"janken, pure Python": on_the_twin, "NumPy, unchecked": with_numpy}
+            scorers |= {"Polars, all cores": with_polars}
         assert len({score(path) for score in scorers.values()}) == 1
-        # In turns, so that a slow spell of the machine falls on all alike.
-        times: dict[str, float] = {}
-        for turn in range(25):
-            for name, work in ({"plain read": plain_read} | scorers).items():
-                if turn < 2 or times[name] < 0.5:
-                    seconds = best_time(partial(work, path), 1)
-                    times[name] = min(times.get(name, seconds), seconds)
-        for name, seconds in times.items():
-            speed = f"{path.stat().st_size / seconds / 1e6:,.0f}"
-            ratios = f"{times['plain read'] / seconds:.3f}", f"{times['Counter'] / seconds:.1f}"
+        works = {"plain read, one thread": plain_read} | scorers
+        times = in_turns({name: partial(work, path) for name, work in works.items()})
+        read, counter = times["plain read, one thread"], times["Counter"]
+        for name, own in times.items():
+            speed = f"{path.stat().st_size / median(own) / 1e6:,.0f}"
+            ratios = f"{times_as_fast(own, read):.3f}", f"{times_as_fast(own, counter):.1f}"
             yield [spelling, name, speed, *ratios]
 
 
@@ -116,8 +139,10 @@ def worst_case(path: Path) -> Iterator[list[str]]:
             Counter(file)
 
     write_all_different(path, SIZE // 10)
-    for name, work in (("janken", lambda: Guide.read(path)), ("Counter, no scoring", count_only)):
-        yield [name, f"{SIZE / 10 / best_time(work, 2) / 1e6:.0f}"]
+    times = in_turns({"janken, one thread": partial(on_one_thread, path), "Counter": count_only})
+    for name, own in times.items():
+        speed = f"{SIZE / 10 / median(own) / 1e6:.0f}"
+        yield [name, speed, f"{times_as_fast(own, times['Counter']):.1f}"]
 
 
 def memory(path: Path) -> Iterator[list[str]]:
@@ -149,7 +174,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "guide.txt")
         print_table(["guide", "reader", "MB/s", "share of read", "times Counter"], speeds(path))
-        print_table(["all lines different, 20 MB", "MB/s"], worst_case(path))
+        print_table(["all lines different, 20 MB", "MB/s", "times Counter"], worst_case(path))
         print_table(["peak memory, MB", "file", "pipe"], memory(path))
         print_table(["python -c pass, ms", "janken score, ms", "ratio"], start_up(path))
 

@@ -159,3 +159,16 @@ def test_a_class(folder):
         ("students/cy/day2.py", "unchecked"),
     ]
     assert told == [(1, 3), (2, 3), (3, 3)]
+
+
+def test_a_solution_that_reads_its_argument_twice(folder):
+    twice = "import fileinput\nlist(fileinput.input())\nlines = list(fileinput.input())\n"
+    first = (
+        "lines = " + OPEN + ".read().splitlines()\n",
+        twice.replace("\nlist", "\nfirst = list"),
+    )
+    assert_right(folder, solution("py", first, ('print("Part 1:"', 'print(len(first), "Part 1:"')))
+
+
+def test_rounds_that_are_pasted_up_to_an_empty_line(folder):
+    assert_right(folder, solution("py", (f"{OPEN}.read().splitlines()", 'list(iter(input, ""))')))

@@ -27,6 +27,7 @@ def test_the_version_names_the_counter():
         (["scor"], "did you mean 'score'"),
         (["score", "--jsn"], "did you mean '--json'"),
         (["score", "--part", "3"], "invalid choice"),
+        (["check", "a.py", "--timeout", "0"], "seconds above 0"),
         (["match", "rock", "paper", "--throws", "0"], "at least 1"),
         (["match", "rock", "paper", "--timeout", "nan"], "seconds above 0"),
     ],

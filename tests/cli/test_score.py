@@ -1,10 +1,12 @@
+import os
+import select
 import subprocess
 import sys
 import time
 
 import pytest
 
-from tests.helpers import EXAMPLES, janken, janken_json, terminal
+from tests.helpers import EXAMPLES, JANKEN, janken, janken_json, terminal, wait_until
 
 GUIDE = b"A Y\nB X\nC Z\n"
 
@@ -17,6 +19,20 @@ def test_a_file():
 def test_standard_input(file):
     assert janken("score", *file, "--part", 2, input=GUIDE).stdout == "12\n"
     assert janken_json("score", *file, input=GUIDE) == {"rounds": 3, "part1": 15, "part2": 12}
+
+
+def test_a_non_blocking_input_is_read_to_its_end():
+    reading, writing = os.pipe()
+    os.set_blocking(reading, False)
+    command = [*JANKEN, "score", "--part", "1"]
+    with subprocess.Popen(command, stdin=reading, stdout=subprocess.PIPE) as process:
+        for _ in range(2):
+            os.write(writing, GUIDE)
+            wait_until(lambda: not select.select([reading], [], [], 0)[0], 20)
+            time.sleep(0.2)
+        os.close(writing)
+        assert process.stdout.read() == b"30\n"
+    os.close(reading)
 
 
 def test_a_notice_goes_to_standard_error():
@@ -37,6 +53,8 @@ def test_explain():
         (["--got", 12], "12 is right for part 2."),
         (["--got", 99], "99 is too high for part 1 and too high for part 2.\nNone of the usual"),
         (["--got", 3, "--part", 2], "'A Y': it should get 4, not 1."),
+        (["--got", "NaN"], "'NaN' is not a total.\nIt comes of adding something that is no number"),
+        (["--got", "12,345"], "janken check"),
     ],
 )
 def test_got(flags, said):
@@ -53,7 +71,7 @@ def test_scoring_loads_no_heavy_library():
     code = "import sys, janken.cli.main as m; m.main(['score']); print(*sys.modules)"
     output = subprocess.check_output([sys.executable, "-c", code], input=GUIDE).decode()
     assert "part 1: 15" in output
-    assert not {"numpy", "highspy", "rich", "shtab"} & set(output.split())
+    assert not {"numpy", "bs4", "janken.check", "rich", "shtab"} & set(output.split())
 
 
 def test_a_terminal_is_not_waited_for():

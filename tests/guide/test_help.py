@@ -1,6 +1,10 @@
+import dataclasses
+import io
+import pickle
+
 import pytest
 
-from janken import Guide
+from janken import Guide, GuideError, InputError
 from tests.helpers import PART_1, PART_2, ROUNDS
 
 NINE_ROUNDS = {
@@ -68,3 +72,59 @@ def test_sentences_up_to_twenty_rounds():
     assert len(told) == 20
     assert told[-1].endswith("you throw rock; paper covers rock, so you lose: 1 + 0 = 1.")
     assert guide_of(["A Y"] * 21).explain(1).sentences == []
+
+
+@pytest.mark.parametrize(
+    ("name", "got"),
+    [
+        ("first-line-dropped", total(PART_2) - 3),
+        ("last-line-twice", total(PART_2) + 7),
+        ("blank-line-scored", total(PART_2) + 3),
+        ("only-last-round", 7),
+        ("equal-rounds-once", 45),
+        ("total-lost", 0),
+        ("overflow", total(PART_2) % 256),
+        ("total-carried-over", total(PART_1) + total(PART_2)),
+        ("part-1-for-part-2", total(PART_1)),
+        ("shapes-from-zero", total(PART_2) - sum(TIMES.values())),
+    ],
+)
+def test_what_one_number_shows(guide, name, got):
+    (found,) = (mistake for mistake in guide.diagnose(got, 2).mistakes if mistake.id == name)
+    assert found.expected == sum(map(PART_2.get, found.line.splitlines())) != found.yours
+
+
+def test_it_says_when_it_cannot_tell(guide):
+    several = guide_of(["A Y", "B X", "A Y"]).diagnose(9, 1).sentences
+    assert "cannot tell" in several[1]
+    assert "janken check" in several[-1]
+    assert "cannot tell" not in guide.diagnose(total(PART_2 | {"A X": 0}), 2).sentences[1]
+
+
+@pytest.mark.parametrize("typed", ["12,345", " 12 345", "12.345", "12_345", "12345.0", "12345n"])
+def test_a_number_as_programs_print_it(guide, typed):
+    assert guide.diagnose(typed).got == 12345
+
+
+@pytest.mark.parametrize("typed", ["NaN", "undefined", "None", "12.5", "0" + "816" * 2500])
+def test_an_answer_that_is_no_total(guide, typed):
+    assert guide.diagnose(typed, 1)[:3] == (None, {1: "not a total"}, [])
+
+
+def test_no_answer_and_no_part(guide):
+    with pytest.raises(InputError, match="'many' is not a number"):
+        guide.diagnose("many")
+    with pytest.raises(InputError, match="parts 1 and 2"):
+        guide.explain(3)
+
+
+def test_a_guide_is_plain_data(guide):
+    assert list(dataclasses.asdict(guide)) == ["rounds", "part1", "part2", "notices"]
+    assert {str(kind): n for kind, n in pickle.loads(pickle.dumps(guide)).counts.items()} == TIMES
+
+
+def test_a_stream_gives_the_rounds_before_a_bad_line():
+    rounds = Guide.stream(io.BytesIO(b"Day 2 input\nA Y\nB X\nC\n"))
+    assert [next(rounds).points(1), next(rounds).points(2)] == [8, 1]
+    with pytest.raises(GuideError, match="line 4"):
+        next(rounds)

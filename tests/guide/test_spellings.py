@@ -44,6 +44,9 @@ def test_each_round(line):
         CLEAN[:20].encode("utf-8-sig") + CLEAN[20:].encode("utf-8-sig"),
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         f"\ufeff{CLEAN}".encode("utf-16-be"),
+        CLEAN.encode("utf-16-le"),
+        CLEAN.encode("utf-32"),
+        CLEAN.replace(" ", "\xa0").replace("A", "\u201cA\u201d").encode("cp1252"),
         f"Jour numéro 2\n{CLEAN}# voilà\n".encode("cp1252"),
         CLEAN.lower().encode(),
         *("".join(form.format(*line.split()) + "\n" for line in LINES).encode() for form in FORMS),
@@ -61,6 +64,10 @@ def test_the_same_as_the_clean_file(data):
 def test_a_title_is_skipped_with_a_notice(title):
     notice = f"<text>, line 2: skipped '{title}' as a title"
     assert Guide.parse(f"\n{title}\n{CLEAN}") == Guide(*scores(LINES), (notice,))
+
+
+def test_a_title_in_windows_1252():
+    assert "'Jour numéro 2'" in Guide.read(io.BytesIO(b"Jour num\xe9ro 2\nA Y")).notices[0]
 
 
 def test_ten_titles():
@@ -106,5 +113,6 @@ def test_any_mix_of_spellings_wherever_the_blocks_end(
         patch.object(stretches, "usable_cores", lambda: threads),
     ):
         guide = Guide.read(path)
+        assert [str(round_) for round_ in Guide.stream(path)] == [row[0] for row in rows]
         expected = scores([row[0] for row in rows])
         assert read(text.encode(encoding)) == (guide.rounds, guide.part1, guide.part2) == expected

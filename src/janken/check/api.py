@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
@@ -28,6 +27,8 @@ from janken.text import printable
 Name = str | os.PathLike[str]
 
 TIMEOUT = 10.0
+
+_OF_THE_SITES_FORM = ("final-newline", "blank-line-scored", "last-line-twice", "line-ends")
 
 
 def check(
@@ -138,11 +139,13 @@ class _Checker:
             raise Unchecked("\n".join([cause, *last.last_lines]))
         faults = [fault for answer in answers for fault in faults_of(answer)]
         notes = [*evidence.found.notes, *chosen.notes]
+        if not evidence.found.guides and any(f.id in _OF_THE_SITES_FORM for f in faults):
+            notes.append("no guide of yours was found, so the probes are as the site serves one")
         if not faults:
             notes += [note for answer in answers for note in notes_on(answer)]
         parts = tuple(chosen.places)
         if last.crashed and evidence.found.opening.is_realistic and not faults:
-            if parts == PARTS[:1] and not re.search(r"(?i)assert|EOFError|tty", last.err):
+            if parts == PARTS[:1] and not last.waits and "assert" not in last.err.lower():
                 cause = f"part 1 is right, but then it {last.trouble}"
                 raise Unchecked("\n".join([cause, *last.last_lines]))
             notes.append(f"after its answer it {last.trouble}")

@@ -17,7 +17,8 @@ from janken.rules import OUTCOMES
 
 _ASIDE = re.compile(
     r"\b(opp|enem|el[fv]|their|them|other|rival|advers|gegner|player|time|took|elapsed|duration"
-    r"|rounds\b|lines?\b|games\b|count|len|size|wins\b|draws\b|ties\b|loss|mem|expect|averag|max)"
+    r"|rounds\b|lines?\b|games\b|count|len|size|wins\b|draws\b|ties\b|loss|mem|expect|averag|max"
+    r"|test|example|sample)"
 )
 _ANSWER = re.compile(r"^$|score|total|answer|result|point|sum|solution|strateg|puzzle|task|^p$")
 _SOURCE_HAS_PART_2 = re.compile(r"(?i)(part|score|total|sum|solve|result|\bp)[ _]?(2|two)\b")
@@ -174,6 +175,8 @@ class Answers:
             other.varies for other in self._all if not other.place.on_stderr
         ):
             return
+        if best.is_aside and (best.is_a_count or not best.varies):
+            return
         pair = self._pair(best)
         if pair and not any(pair[1].is_by_product(part) for part in PARTS):
             self._chosen = dict(zip(PARTS, pair, strict=True))
@@ -273,7 +276,12 @@ class Answers:
             # A constant beside numbers that vary is an answer to another guide, or no answer.
             if c.number.value is None:
                 return not c.number.text[-1].isdigit()
-            return c.number.value == 0 or bool(c.place.part and c.number.value not in others)
+            alone = all(
+                o.varies for o in self._all if o.place.part and o.place.part != c.place.part
+            )
+            return c.number.value == 0 or bool(
+                c.place.part and alone and c.number.value not in others
+            )
 
         return list(filter(is_suspect, self._all))
 
@@ -292,7 +300,8 @@ def _rank(candidate: Candidate, part: int) -> tuple[int, ...]:
 
 
 def _is_steady(place: Place, one: Printed, other: Printed) -> bool:
-    return one.value(place) == other.value(place)
+    first, second = one.at(place), other.at(place)
+    return (first and first.text) == (second and second.text)
 
 
 def _ends_well(candidate: Candidate, evidence: Evidence) -> bool:

@@ -114,7 +114,7 @@ class Discovery:
             self._outputs.add(_gist(first.run))
             self._note_failure(first)
             if found := self._follows(feed, FIRST, SECOND, feed.form):
-                return found
+                return self._by_argument_if_better(found, first)
             if first.run.stopped:
                 return self._past_a_stop(feed) if self._subject.stops else None
             if _CANNOT_IMPORT.search(first.run.err):
@@ -191,7 +191,7 @@ class Discovery:
         probe = Probe(one, form)
         found = Found(feed.setup, feed.form, feed.full, probe, self._guides)
         first = self._run(feed.setup, probe)
-        if probe.is_realistic and any(first.has(probe.expected(part)) for part in PARTS):
+        if probe.is_realistic and _rights(first):
             return found
         places = [place for place in first.places if not (place.on_stderr and first.run.status)]
         if not any(first.value(place) is not None for place in places):
@@ -205,6 +205,15 @@ class Discovery:
             return found
         self._unsteady = True
         return None
+
+    def _by_argument_if_better(self, found: Found, first: Printed) -> Found:
+        """Standard input can be read only once, and some solutions read their guide twice."""
+        if found.setup.path_given or not first.run.drained_input or _rights(first) == len(PARTS):
+            return found
+        setup = found.setup._replace(path_given="as an argument")
+        again = self._run(setup, found.opening)
+        more = (_rights(again), _totals(again)) > (_rights(first), _totals(first))
+        return found._replace(setup=setup) if more and not again.run.crashed else found
 
     def _is_taken(self, feed: Feed, printed: Printed) -> bool:
         """Whether the solution does something else when the probe is taken away."""
@@ -222,8 +231,11 @@ class Discovery:
 
     def _with_other_probes(self, feed: Feed) -> Found | None:
         """It may need another form, a guide of the real size, or one without some round."""
-        blank_line = feed.form._replace(after=2 * feed.form.between)
-        for form in (*feed.form.neighbours(), *[blank_line] * (not feed.setup.files)):
+        if self._run(feed.setup, Probe(FIRST, feed.form)).run.waits:  # for the rounds to be pasted
+            pasted = Form(after="\n\n")
+            if found := self._follows(feed, FIRST, SECOND, pasted):
+                return found._replace(form=pasted)
+        for form in feed.form.neighbours():
             if found := self._follows(feed, FIRST, SECOND, form):
                 return found
         other = mixed(len(feed.full), FIRST[0], FIRST[-1])
@@ -261,6 +273,14 @@ class Discovery:
                 raise Spent
             self.seen[setup, probe] = Printed(self._subject.run(setup, probe), probe)
         return self.seen[setup, probe]
+
+
+def _rights(printed: Printed) -> int:
+    return sum(printed.has(printed.probe.expected(part)) for part in PARTS)
+
+
+def _totals(printed: Printed) -> int:
+    return sum(bool(number.value) for number in printed.numbers if not number.on_stderr)
 
 
 def _prints_a_number(printed: Printed) -> bool:

@@ -25,7 +25,7 @@ _CHAIN = rf"(?<![A-Za-z]){_ROUND}(?:(?:\\[rn]|\W){{1,40}}?{_ROUND})*"
 _EXAMPLE_NAME = re.compile(r"(?i)test|ample|demo|small|short|dummy|(?<![a-z])ex(?![a-z])")
 _INPUT_NAME = re.compile(r"(?i).*(\.(txt|in|dat|data|csv|input|text)|(input|data|puzzle)\w*)")
 _NO_INPUT_NAME = re.compile(r"(?i)session|cookie|token|\.env|\.json$|out(put)?\b|^/(dev|proc)/")
-_LITERAL = re.compile(r"""["'`]([^"'`\n{}$%*<>]{1,200})(?=["'`])|[<\s=]([\w./-]+\.txt)\b""")
+_LITERAL = re.compile(r"""["'`\0]([^"'`\0\n{}$%*<>]{1,200})(?=["'`\0])|[<\s=]([\w./-]+\.txt)\b""")
 _NOT_THERE = re.compile(
     r"(?i)no such file|not ?found|nosuchfile|enoent|does(n't| not) exist"
     r"|(cannot|can't|could ?n[o']t|failed to|unable to) (open|read|find|load)|no matching files"

@@ -56,7 +56,7 @@ class Printed:
     """One run's numbers."""
 
     def __init__(self, run: Run, probe: Probe) -> None:
-        self.run = run
+        self.run, self.probe = run, probe
         joined = {f"{probe.expected(1)}{probe.expected(2)}": len(str(probe.expected(1)))}
         streams = () if run.stopped else ((run.out, False), (run.err, True))
         self.numbers = [n for stream in streams for n in _numbers(*stream, joined)]

@@ -20,6 +20,7 @@ MOST_MEGABYTES_PRINTED = 8
 _MARK = "JANKEN_CHECK"
 _STYLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _NOISE = re.compile(r"\s*(at\s|from\s\S+:\d|Node\.js v|[\^~{}]+$|(errno|code|syscall|path):|$)")
+_NO_KEYBOARD = re.compile("EOFError|/dev/tty|ioctl for device|setRawMode|Cannot read keys")
 _ERROR = re.compile(r"(Error|Exception)\b|panicked|^panic:")
 _LAST_LINES, _LONGEST_LINE = 5, 200
 
@@ -40,11 +41,16 @@ class Run(NamedTuple):
         return self.status < 0 or (self.status > 0 and bool(self.err.strip()))
 
     @property
+    def waits(self) -> bool:
+        """Whether it ended for want of a keyboard."""
+        return bool(_NO_KEYBOARD.search(self.err))
+
+    @property
     def trouble(self) -> str:
         """Why there is no answer, as the end of a sentence that starts with "it"."""
         if self.stopped:
             return self.stopped
-        if re.search(r"EOFError|/dev/tty|ioctl for device|setRawMode|Cannot read keys", self.err):
+        if self.waits:
             return "waits for a key or for typed input"
         if self.status < 0:
             return f"crashes ({(signal.strsignal(-self.status) or 'by a signal').lower()})"

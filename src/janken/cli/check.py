@@ -9,7 +9,7 @@ from dataclasses import asdict
 
 from janken.check import Fault, Report, check_all
 from janken.check.api import TIMEOUT
-from janken.cli.options import add_json, takes_file
+from janken.cli.options import add_json, seconds, takes_file
 from janken.cli.output import print_json, print_table
 from janken.cli.progress import progress_bar
 from janken.guide.rounds import KINDS, PARTS
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--timeout",
-        type=float,
+        type=seconds,
         default=TIMEOUT,
         metavar="S",
         help="seconds for one run (default: %(default)g)",
