@@ -64,6 +64,7 @@ def test_a_stale_label_is_a_note(folder):
     report = checked("", 'print "Part 1: " two')
     assert (report.verdict, report.parts) == ("right", (2,))
     assert "what it calls part 1 is checked as part 2" in report.notes
+    assert [fault.part for fault in checked("", 'print "Part 1: " two', slip=2).faults] == [2]
 
 
 @pytest.mark.parametrize("told", [{"part": 2}, {"name": "part2.awk"}])

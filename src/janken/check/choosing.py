@@ -244,7 +244,9 @@ class Answers:
             ((part, label),) = labels.items()
             # People turn part 1's program into part 2's and leave the label, but not the reverse.
             claimed = label or part_in_name
-            meant = lone_part or (2 if claimed == 2 and part_in_name != 1 else part)
+            nearness = self._chosen[part].nearness
+            is_part_2 = (claimed == 2 and part_in_name != 1) or nearness[2] > nearness[1] + 1
+            meant = lone_part or (2 if is_part_2 else part)
             self._chosen = {meant: self._chosen[part]}
             if claimed and claimed != meant and not lone_part:
                 self.notes.append(f"what it calls part {claimed} is checked as part {meant}")

@@ -136,11 +136,11 @@ def _python(file: Path, scratch: Scratch) -> Recipe:
     else:
         script = (str(file),)
     above = [folder for folder in file.parents if scratch.holds(scratch.original(folder))]
-    paths = [*above, *(folder / "src" for folder in above), os.environ.get("PYTHONPATH", "")]
+    top = above[-1].parent if above else file.parent  # the project itself may be the package
+    paths = [*above, *(folder / "src" for folder in above), top, os.environ.get("PYTHONPATH", "")]
     imports = (("PYTHONPATH", os.pathsep.join(filter(None, map(str, paths)))),)
-    if above and re.search(r"(?m)^from \.", read_source(file)):
-        module = ".".join(file.with_suffix("").relative_to(above[-1].parent).parts)
-        script, imports = ("-m", module), (("PYTHONPATH", f"{above[-1].parent}:{imports[0][1]}"),)
+    if re.search(r"(?m)^from \.", read_source(file)):
+        script = ("-m", ".".join(file.with_suffix("").relative_to(top).parts))
     starts = [Start((python, *script)), Start((python, *script), imports)]
     return Recipe((*starts, Start((sys.executable, *script), imports)))
 
@@ -194,6 +194,8 @@ def _cargo_target(file: Path, manifest: Path) -> Command:
 
 
 def _go(file: Path, scratch: Scratch) -> Recipe:
+    if not re.search(r"(?m)^package main\b", read_source(file)):
+        raise Unchecked("it is a library; give the command that runs it, as in 'go run . 2'")
     program = scratch.own / "program"
     build: tuple[str | Path, ...] = (*_installed(file, "go"), "build", "-o", program, file)
     others = [path for path in file.parent.glob("*.go") if not path.stem.endswith("_test")]
