@@ -131,7 +131,9 @@ def mentioned_files(program: Program, folder: Path) -> Iterator[Path]:
     for match in _LITERAL.finditer(program.source):
         name = (match[1] or match[2]).replace("\\\\", "\\")
         if _INPUT_NAME.fullmatch(name) and _may_be_input(name) and name.count(" ") < 2:
-            for base in dict.fromkeys([folder, *(path.parent for path in program.sources)]):
+            for base in dict.fromkeys(
+                [folder, program.home, *(path.parent for path in program.sources)]
+            ):
                 yield Path(os.path.normpath(base / name))
                 yield Path(os.path.normpath(f"{base}/{name}"))
 
