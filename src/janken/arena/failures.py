@@ -1,5 +1,6 @@
 """Why a player forfeits, and at which line of its own code."""
 
+import linecache
 import os
 import re
 import signal
@@ -49,7 +50,7 @@ def failure_from_facts(facts: Mapping[str, Any], hint: str = "") -> Failure:
     return Failure(what + _place(facts["path"], facts["line"]), detail, facts.get("traceback", ""))
 
 
-def failure_from_dump(what: str, dump: str, path: str, detail: str = "") -> Failure:
+def failure_from_dump(what: str, dump: str, path: str, source: str) -> Failure:
     """A hang or a crash as a failure, placed by what `faulthandler` wrote."""
     escaped = path.encode("ascii", "backslashreplace").decode()
     frames = [
@@ -58,7 +59,12 @@ def failure_from_dump(what: str, dump: str, path: str, detail: str = "") -> Fail
     ]
     lines = [line for filename, line, _ in frames if filename == path]
     place = _place(path, lines[-1] if lines else None)
-    return Failure(what + place, detail, format_stack(frames, what))
+    own = dict(enumerate(source.split("\n"), 1))
+
+    def line_of(filename: str, number: int) -> str:
+        return own.get(number, "") if filename == path else linecache.getline(filename, number)
+
+    return Failure(what + place, "", format_stack(frames, what, line_of))
 
 
 def timed_out(seconds: float) -> str:

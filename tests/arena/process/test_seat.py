@@ -7,7 +7,9 @@ import time
 import pytest
 
 from janken.arena import match
-from tests.arena.process.seating import solo
+from janken.arena.formats import read_bot_file
+from janken.arena.process import Hosting, Seats
+from tests.arena.process.seating import solo, terms
 from tests.helpers import janken, write
 
 SLEEPER = "import time\ndef agent(obs):\n    time.sleep({} * obs.step)\n"
@@ -89,3 +91,11 @@ def test_nothing_is_pinned_or_left_behind(folder, monkeypatch):
     write("bot.py", "def agent(): return 1")
     assert match("bot.py", "bot.py", throws=200).draws == 200
     assert os.listdir() == ["bot.py"]
+
+
+def test_a_bot_that_prints_much_is_not_held_up_by_its_opponent(folder):
+    bot = read_bot_file(write("bot.py", "def agent(obs): print('x' * 200_000 * obs.step)"))
+    with Seats(terms(timeout=1), Hosting()) as seats, seats.seat(bot, 1) as seat:
+        seat.observe("rock", seat.throw())
+        time.sleep(1.2)
+        assert seat.throw() == "rock"

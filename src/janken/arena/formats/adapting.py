@@ -39,8 +39,9 @@ def imported(code, setup):
 
 def look_beside_last(setup):
     # type: (Setup) -> None
-    """Let the bot import what lies beside it, but not in the place of a library."""
-    sys.path[:] = [path for path in sys.path if path != setup["home"]] + [setup["home"]]
+    """Let the bot import from beside it and from the user's folder, but after the libraries."""
+    last = [setup["home"], setup["users_folder"]]
+    sys.path[:] = [path for path in sys.path if path not in last] + last
 
 
 def arguments_of(setup):

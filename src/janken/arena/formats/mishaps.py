@@ -6,6 +6,7 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import TracebackType
     from typing import Any
 
@@ -50,11 +51,11 @@ def describe(error, trace, path):
     )
 
 
-def format_stack(frames, last_line):
-    # type: (list[Frame], str) -> str
+def format_stack(frames, last_line, line_of=linecache.getline):
+    # type: (list[Frame], str, Callable[[str, int], str]) -> str
     """A traceback as Python writes it, less janken's own frames."""
     lines = [
-        '  File "%s", line %d, in %s' % frame + _source_line(frame[0], frame[1])
+        '  File "%s", line %d, in %s' % frame + _indented(line_of(frame[0], frame[1]))
         for frame in frames
         if not frame[0].startswith((_ARENA, "<frozen "))
     ]
@@ -66,13 +67,6 @@ def format_stack(frames, last_line):
     lines.insert(0, "Traceback (most recent call last):")
     lines.append(last_line)
     return "\n".join(lines)
-
-
-def remember_source(filename, source):
-    # type: (str, str) -> None
-    """Have tracebacks and debuggers show this source, which may be in no file of that name."""
-    lines = [line + "\n" for line in source.split("\n")]
-    linecache.cache[filename] = (len(source), None, lines, filename)
 
 
 def _frames(trace):
@@ -97,9 +91,9 @@ def _causes(error, most):
     return stack and _causes(cause, most - 1) + stack + "\n\nThat led to:\n\n"
 
 
-def _source_line(filename, number):
-    # type: (str, int) -> str
-    line = linecache.getline(filename, number).strip()[:LONGEST_DETAIL]
+def _indented(line):
+    # type: (str) -> str
+    line = line.strip()[:LONGEST_DETAIL]
     return line and "\n    " + line
 
 

@@ -3,7 +3,9 @@
 import os
 import sys
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from collections.abc import Callable
+from threading import Thread
+from typing import IO, NamedTuple
 
 MOST_PRINTED = 32_768  # bytes, for each bot in a run
 TIME_TO_EXIT = 1.0
@@ -26,8 +28,10 @@ class Launch(NamedTuple):
 
 
 class Child(ABC):
-    def __init__(self) -> None:
+    def __init__(self, prints: IO[bytes] | None) -> None:
         self.printed = bytearray()
+        # A thread, so that a bot never waits to print while the worker waits for its opponent.
+        self._listener = started(lambda: self._keep(prints) if prints else None)
 
     @abstractmethod
     def send(self, data: bytes) -> None:
@@ -45,8 +49,16 @@ class Child(ABC):
     def finish(self) -> int | None:
         """End its input, give it a moment to exit, and kill what is left. Returns its status."""
 
-    def _keep(self, printed: bytes) -> None:
-        self.printed += printed[: MOST_PRINTED + 1 - len(self.printed)]
+    def _keep(self, prints: IO[bytes]) -> None:
+        with prints:
+            while printed := prints.read(CHUNK):
+                self.printed += printed[: MOST_PRINTED + 1 - len(self.printed)]
+
+
+def started(job: Callable[[], None]) -> Thread:
+    thread = Thread(target=job, daemon=True)
+    thread.start()
+    return thread
 
 
 def import_path() -> list[str]:

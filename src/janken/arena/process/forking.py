@@ -112,24 +112,23 @@ class ForkServers:
 
 class _Forked(Child):
     def __init__(self, server: _ForkServer, launch: Launch) -> None:
-        super().__init__()
         self._server = server
         self._unsent = bytearray()
         prompts, self._prompts = os.pipe()
         self._answers, answers = os.pipe()
-        self._prints, prints = os.pipe()
+        listened, prints = os.pipe()
         try:
             pid = server.ask(launch._asdict(), (prompts, answers, prints))
         finally:
             _close(prompts, answers, prints)
         if pid is None:
-            _close(self._prompts, self._answers, self._prints)
+            _close(self._prompts, self._answers, listened)
             raise JankenError("the process that starts the bots has died")
         self._pid = pid
         os.set_blocking(self._prompts, False)
         self._poller = select.poll()
         self._poller.register(self._answers, select.POLLIN)
-        self._poller.register(self._prints, select.POLLIN)
+        super().__init__(os.fdopen(listened, "rb", buffering=0))
 
     def send(self, data: bytes) -> None:
         self._unsent += data
@@ -147,10 +146,7 @@ class _Forked(Child):
             if self._unsent:
                 self.send(b"")
                 wait = min(wait, _RESEND_EVERY)
-            ready = dict(self._poller.poll(wait * 1000))
-            if self._prints in ready and not self._take_prints():
-                self._poller.unregister(self._prints)
-            if self._answers in ready:
+            if self._poller.poll(wait * 1000):
                 return os.read(self._answers, CHUNK)
             if left <= 0:
                 return None
@@ -161,23 +157,13 @@ class _Forked(Child):
     def finish(self) -> int | None:
         try:
             os.close(self._prompts)
-            self._poller.unregister(self._answers)
-            self._poller.register(self._prints, select.POLLIN)
-            deadline = time.monotonic() + TIME_TO_EXIT
-            while (left := deadline - time.monotonic()) > 0 and self._poller.poll(left * 1000):
-                if not self._take_prints():
-                    break
+            self._listener.join(TIME_TO_EXIT)  # its prints end when it does
             status = self._server.ask({"stop": self._pid})
             if status is None:
                 self._signal(signal.SIGKILL)
             return status
         finally:
-            _close(self._answers, self._prints)
-
-    def _take_prints(self) -> bool:
-        """False at the end of them."""
-        self._keep(printed := os.read(self._prints, CHUNK))
-        return bool(printed)
+            os.close(self._answers)
 
     def _signal(self, number: int) -> None:
         with suppress(ProcessLookupError, PermissionError):

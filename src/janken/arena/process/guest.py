@@ -6,13 +6,14 @@ each it reads a line with the opponent's shape.
 # ruff: noqa: F401, UP031
 
 import json
+import linecache
 import os
 import signal
 import sys
 import time
 from importlib import import_module
 
-from ..formats.mishaps import describe, remember_source
+from ..formats.mishaps import describe
 from .seeding import seed_everything, take_over_entropy
 
 TYPE_CHECKING = False
@@ -77,7 +78,7 @@ def play(setup, folder, prepare):
     # type: (Setup, str, Callable[[Setup], Callable[[Setup], Any]]) -> None
     prompts, answers = _take_the_standard_streams(setup["terminal"])
     _leave_a_dump_on_a_sudden_end(os.open(os.path.join(folder, DUMP), os.O_WRONLY | os.O_CREAT))
-    remember_source(setup["filename"], setup["source"])
+    _remember_source(setup["filename"], setup["source"])
     sys.argv = [setup["path"]]
     allowed, started = setup["loading_time"], _clock()
     try:
@@ -121,6 +122,13 @@ def give_up(facts, folder, answers):
         pass
 
 
+def _remember_source(filename, source):
+    # type: (str, str) -> None
+    """Have tracebacks and debuggers show this source, which may be in no file of that name."""
+    lines = [line + "\n" for line in source.split("\n")]
+    linecache.cache[filename] = (len(source), None, lines, filename)
+
+
 def _take_the_standard_streams(terminal):
     # type: (int | str | None) -> tuple[Any, int]
     """Keep the seat's two pipes from the bot, which prints to standard error and reads nothing."""
@@ -135,11 +143,12 @@ def _take_the_standard_streams(terminal):
 def _leave_a_dump_on_a_sudden_end(dump):
     # type: (int) -> None
     """That is on a crash, on `os._exit`, and when the seat ends a hang with SIGTERM."""
+    guest = os.getpid()
 
     def exit_with_dump(status, frame=None):
         # type: (int, Any) -> None
         frame = frame or sys._getframe()
-        while frame:  # as faulthandler writes it
+        while frame and os.getpid() == guest:  # as faulthandler writes it
             place = (frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name)
             line = '  File "%s", line %d in %s\n' % place
             os.write(dump, line if isinstance(line, bytes) else line.encode("utf-8", "replace"))

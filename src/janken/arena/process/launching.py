@@ -105,6 +105,7 @@ class Launcher:
             "filename": file.filename,  # as tracebacks name it
             "path": path,  # as the bot finds itself
             "home": os.path.dirname(path),
+            "users_folder": os.getcwd(),
             "working_folder": None if path == file.path else os.path.dirname(path),
             "member": file.member,
             "arguments": file.arguments,

@@ -6,12 +6,19 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from janken.arena.process.child import BOOT, CHUNK, ENVIRONMENT, TIME_TO_EXIT, Child, Launch
+from janken.arena.process.child import (
+    BOOT,
+    CHUNK,
+    ENVIRONMENT,
+    TIME_TO_EXIT,
+    Child,
+    Launch,
+    started,
+)
 
 
 class PlainProcess(Child):
@@ -21,7 +28,6 @@ class PlainProcess(Child):
     """
 
     def __init__(self, launch: Launch, terminal: int | str | None) -> None:
-        super().__init__()
         self._has_a_group = terminal is None and hasattr(os, "killpg")
         self._process: Any = subprocess.Popen(
             launch.command or [sys.executable, BOOT, "guest", launch.folder],
@@ -38,10 +44,8 @@ class PlainProcess(Child):
         self._answers: SimpleQueue[bytes] = SimpleQueue()
         self._wanted = threading.Semaphore(0)  # so that a program cannot flood this process
         self._finished = False
-        jobs = [self._write_prompts, self._read_answers]
-        self._threads = [_started(job) for job in jobs]
-        if terminal is None:
-            self._threads.append(_started(self._read_prints))
+        super().__init__(self._process.stderr)
+        self._threads = [started(self._write_prompts), started(self._read_answers), self._listener]
 
     def send(self, data: bytes) -> None:
         self._prompts.put(data)
@@ -84,14 +88,3 @@ class PlainProcess(Child):
             while not self._finished:
                 self._answers.put(pipe.read(CHUNK))
                 self._wanted.acquire()
-
-    def _read_prints(self) -> None:
-        with self._process.stderr as pipe:
-            while printed := pipe.read(CHUNK):
-                self._keep(printed)
-
-
-def _started(job: Callable[[], None]) -> threading.Thread:
-    thread = threading.Thread(target=job, daemon=True)
-    thread.start()
-    return thread

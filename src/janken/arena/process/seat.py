@@ -13,7 +13,6 @@ from typing import Any, Self
 from janken.arena import failures
 from janken.arena.failures import Failure, IllegalThrow
 from janken.arena.formats import BotFile
-from janken.arena.formats.mishaps import remember_source
 from janken.arena.process import guest
 from janken.arena.process.child import Child
 from janken.arena.process.forking import ForkServers
@@ -170,21 +169,24 @@ class Seat:
             return failures.failure_from_facts(facts, self._hint(facts))
         time_waited = facts.get("late", time_waited)
         what = failures.timed_out(time_waited) if time_waited else failures.ending(self._status)
-        dump = ""
         if isinstance(self._bot, BotFile):
-            remember_source(self._path, self._bot.source)
-            with suppress(OSError):
-                dump = Path(self._folder, guest.DUMP).read_text("utf-8", "replace")
+            dump = Path(self._folder, guest.DUMP)
+            text = dump.read_text("utf-8", "replace") if dump.exists() else ""
+            return failures.failure_from_dump(what, text, self._path, self._bot.source)
         is_silent_program = time_waited and self._is_program
         hint = "does it end each answer with a newline, and flush?" if is_silent_program else ""
-        return failures.failure_from_dump(what, dump, self._path, hint)
+        return Failure(what, hint)
 
     def _hint(self, facts: dict[str, Any]) -> str:
-        kinds, hosting = set(facts.get("kinds", ())), self._launcher.hosting
+        """The flag that may help, if one may."""
+        bot, hosting, kinds = self._bot, self._launcher.hosting, set(facts.get("kinds", ()))
+        if not isinstance(bot, BotFile):
+            return ""
         if "BdbQuit" in kinds and not hosting.debug:
             return "match --debug stops at a breakpoint"
-        if not isinstance(self._bot, BotFile) or self._bot.packed or hosting.scratch:
-            return ""
-        if kinds & _FILE_TROUBLE or facts["detail"] == "Ran out of input":
+        if "ImportError" in kinds and bot.format in ("kaggle", "fcc") and not hosting.python:
+            return "--python runs it with another interpreter's packages"
+        is_over_a_file = kinds & _FILE_TROUBLE or facts["detail"] == "Ran out of input"
+        if is_over_a_file and not (bot.packed or hosting.scratch):
             return "--scratch gives each bot a folder of its own, with the files beside it"
         return ""

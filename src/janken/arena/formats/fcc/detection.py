@@ -10,11 +10,13 @@ def fit(outline: Outline) -> Fit:
     player = outline.definition("player")
     if isinstance(player, Function):
         return _fit_of_function(player, outline)
+    if "output" in outline.names:  # and a `player` that may be any variable of that script
+        return Fit.POSSIBLE if isinstance(player, ast.ImportFrom | ast.Call) else Fit.NOT
     if isinstance(player, ast.ImportFrom | ast.Name):
         return Fit.LIKELY
     if isinstance(player, ast.Call | ast.Attribute | ast.Subscript):
         return Fit.LIKELY if outline.has_letters else Fit.POSSIBLE
-    return Fit.LIKELY if players(outline) and "output" not in outline.names else Fit.NOT
+    return Fit.LIKELY if players(outline) else Fit.NOT
 
 
 def _fit_of_function(player: Function, outline: Outline) -> Fit:

@@ -5,6 +5,7 @@ calls `make` or asks for something else that is not here.
 """
 
 import sys
+from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
 
@@ -43,10 +44,10 @@ def get_score(left_move: int, right_move: int) -> float:
 
 class _Package(ModuleType):
     def __getattr__(self, name: str) -> "Any":
-        if name.startswith("__") and name != "__version__":
+        if name.startswith("__") and not (self.__path__ and name in ("__all__", "__version__")):
             raise AttributeError(name)
         if self.__path__ and find_spec(f"{PACKAGE}.{name}"):
-            raise AttributeError(name)  # the import system goes on to load it
+            return import_module(f"{PACKAGE}.{name}")
         return self.real(name)
 
     def real(self, name: str) -> "Any":
