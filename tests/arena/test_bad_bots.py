@@ -47,7 +47,8 @@ def is_running(pid):
     ],
 )
 def test_it_forfeits_the_remaining_throws(folder, line, reason):
-    result = janken_json("match", bot_that(line), "rock", "--throws", 100, "--timeout", 1)
+    timeout = 1 if reason.startswith("timeout") else 60
+    result = janken_json("match", bot_that(line), "rock", "--throws", 100, "--timeout", timeout)
     assert (result["wins"], result["draws"]) == ([10, 90], 0)
     (forfeit,) = result["forfeits"]
     assert (forfeit["player"], forfeit["throw"], forfeit["reason"]) == ("bot.py", 11, reason)
