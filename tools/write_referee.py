@@ -28,7 +28,7 @@ def _call(function: str, second: str) -> str:
 def referee_source() -> str:
     shape_for = Function(
         name="shape_for",
-        second=Axis("outcome", [f"Literal[{literal(o)}]" for o in OUTCOMES], "_KnownOutcome"),
+        second=Axis("outcome", [f"Literal[{literal(o)}]" for o in OUTCOMES], "Outcome"),
         table=[[f"Shape.{plain.shape_for(s, o).name}" for o in OUTCOMES] for s in Shape],
         returns="Shape",
         summary=str(plain.shape_for.__doc__),
@@ -36,7 +36,7 @@ def referee_source() -> str:
     )
     score_round = Function(
         name="score_round",
-        second=Axis("you", [shape.title() for shape in Shape], "_KnownMove"),
+        second=Axis("you", [shape.title() for shape in Shape], "Move"),
         table=[[str(plain.score_round(opponent, you)) for you in Shape] for opponent in Shape],
         returns="int",
         summary=str(plain.score_round.__doc__),

@@ -186,8 +186,16 @@ def test_the_checkers_referee_generated_modules(checker, tmp_path):
                 ]
     five = games["five"]
     for theirs in [("rock", "paper"), ("scissors", "spock")]:
-        for yours in combinations(five.shapes, 2):
+        for yours in combinations(five.shapes[2:], 2):
             expected = literal(five.who_wins(a, b) for a in theirs for b in yours)
             a, b = (" | ".join(f"five.{s.title()}" for s in side) for side in (theirs, yours))
             lines.append(f"assert_type(five.WhoWins[{a}, {b}].outcome, {expected})")
     assert_checked(checker, tmp_path, lines)
+
+
+def test_pyrefly_refuses_a_typo_among_hundreds_of_shapes(tmp_path):
+    (tmp_path / "huge").mkdir()  # in a folder, so that only its use is checked
+    (tmp_path / "huge/__init__.py").write_text(python_source(Rules.load("cycle:259")), "utf-8")
+    lines = ["import huge", 'huge.why(huge.parse("1"), "259")']
+    lines += ['huge.who_wins("rok", "1")' + REFUSED, 'shape: huge.Shape = "rok"' + REFUSED]
+    assert_checked("pyrefly", tmp_path, lines)

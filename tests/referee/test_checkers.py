@@ -44,6 +44,8 @@ def baseline():
         "def at_run_time(text: str, move: Move) -> None:",
         "    assert_type(who_wins(Shape.parse(text), move), Outcome)",
         '    who_wins(text, "paper")' + REFUSED,
+        '    score_round("rok", move)' + REFUSED,
+        '    score_round(move, "rok")' + REFUSED,
         'who_wins("rok", "paper")' + REFUSED,
         'who_wins("paper", "rok")' + REFUSED,
         'shape_for("rok", "win")' + REFUSED,

@@ -4,13 +4,16 @@ An overload is a rectangle of the table: some rows, some columns, and every resu
 them. So no overload is ever too narrow. A checker takes the first one that fits, so those
 with the fewest results come first, and the whole table comes last. The answer for a pair of
 unions is exact if some rectangle holds them and no further result.
+
+Single rows go before all others. mypy splits a union and looks up each of its members, so this
+keeps most of its searches short.
 """
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-# Exactness for all unions takes about 2**n overloads, for one shape against any union 12n,
+# Exactness for all unions takes about 2**n overloads, for one shape against any union 13n,
 # and for single shapes 3n. The limits keep each plan to about 300, which checkers take well.
 ALL_UNIONS_UP_TO = 7
 ONE_UNION_UP_TO = 25
@@ -29,17 +32,17 @@ def plan_overloads(table: Table) -> list[Overload]:
     """The overloads for a square table of results, in the order to write them."""
     everything = tuple(range(len(table)))
     if len(table) <= ALL_UNIONS_UP_TO:
-        rectangles = set(_largest_rectangles(table))
+        rectangles = {*_strips(table, most_results=len(table)), *_largest_rectangles(table)}
     elif len(table) <= ONE_UNION_UP_TO:
         turned = list(zip(*table, strict=True))
-        rectangles = set(_strips(table, most_results=2))
+        rectangles = set(_strips(table, most_results=3))
         rectangles |= {(rows, columns) for columns, rows in _strips(turned, most_results=2)}
     else:
         rectangles = set(_strips(table, most_results=1))
     rectangles.discard((everything, everything))
 
     overloads = [_overload(table, *rectangle) for rectangle in rectangles]
-    overloads.sort(key=lambda o: (len(o.results), len(o.rows), o.rows, o.columns))
+    overloads.sort(key=lambda o: (len(o.rows) > 1, len(o.results), len(o.rows), o.rows, o.columns))
     return [*overloads, _overload(table, everything, everything)]
 
 

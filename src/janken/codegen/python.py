@@ -10,6 +10,7 @@ from janken.codegen.tables import bracketed, win_rows
 from janken.rules import Rules
 
 _LONGEST_INLINE_UNION = 64  # in characters
+_LONGEST_LITERAL = 256
 _INDENT = "    "
 
 
@@ -19,6 +20,11 @@ class Axis(NamedTuple):
     name: str
     types: Sequence[str]
     whole: str
+
+    @property
+    def known(self) -> str:
+        """`whole`, as the last overload has it, so that mypy reports a typo against that one."""
+        return f"_Known{self.whole}"
 
 
 class Function(NamedTuple):
@@ -45,7 +51,7 @@ class Binding(NamedTuple):
 def python_source(rules: Rules, binding: Binding | None = None) -> str:
     """A module that referees the game. Unbound, it needs only the standard library."""
     names, spellings = type_names(rules, parts.RESERVED_NAMES), TypedSpellings(rules)
-    writer = _Writer(Axis("opponent", list(names.values()), "_KnownMove"))
+    writer = _Writer(Axis("opponent", list(names.values()), "Move"))
     who_wins = Function(
         "who_wins",
         writer.opponent._replace(name="you"),
@@ -78,7 +84,7 @@ def _standing_alone(
     fields = own | {
         "Stake": "int" if whole else "float",
         "exported": bracketed(map(literal, [*exported, *parts.FUNCTIONS]), _INDENT),
-        "literals": bracketed(shapes, _INDENT),
+        "literals": _literal_type(shapes),
         "values": bracketed(shapes, _INDENT, brackets="()"),
         "wins": "".join(f"    ({row}),\n" for row in win_rows(rules, _INDENT)),
         "spellings": "".join(f"    {literal(s)}: get_args({name}),\n" for s, name in names.items()),
@@ -100,7 +106,7 @@ class _Writer:
     def function(self, function: Function) -> str:
         head = f"def {function.name}(opponent: {{}}, {function.second.name}: {{}}) -> {{}}:"
         lines = self._overloads(function, f"{head} ...", indent="")
-        lines.append(head.format(self.opponent.whole, function.second.whole, function.returns))
+        lines.append(head.format(self.opponent.known, function.second.known, function.returns))
         return "\n".join([*lines, f'    """{function.summary}"""', f"    {function.body}"])
 
     def verdict(self, who_wins: Function) -> str:
@@ -114,12 +120,11 @@ class _Writer:
         )
 
     def _overloads(self, function: Function, template: str, indent: str) -> list[str]:
-        overloads = plan_overloads(function.table)
-        if len(overloads) == 1:  # all shapes draw; checkers refuse an overload that stands alone
-            overloads.insert(0, overloads[0]._replace(rows=(0,)))
         lines = []
-        for rows, columns, results in overloads:
+        for rows, columns, results in plan_overloads(function.table):
             first, second = self._union(self.opponent, rows), self._union(function.second, columns)
+            if len(rows) == len(columns) == len(function.table):
+                first, second = self.opponent.known, function.second.known
             signature = template.format(first, second, f"Literal[{', '.join(results)}]")
             lines += [f"{indent}@overload", indent + signature]
         return lines
@@ -135,6 +140,13 @@ class _Writer:
         return self._unions.setdefault(union, f"_Group{len(self._unions) + 1}")
 
 
+def _literal_type(members: list[str]) -> str:
+    """In runs, since pyrefly takes a longer `Literal`, or a `TypeAlias` of these, for `str`."""
+    starts = range(0, len(members), _LONGEST_LITERAL)
+    runs = (members[start : start + _LONGEST_LITERAL] for start in starts)
+    return " | ".join(f"Literal{bracketed(run, _INDENT)}" for run in runs)
+
+
 def _types(names: dict[str, str], spellings: TypedSpellings, enum: str | None) -> str:
     lines = ["# Each shape in all its spellings, and then any of them."]
     for shape, name in names.items():
@@ -142,5 +154,5 @@ def _types(names: dict[str, str], spellings: TypedSpellings, enum: str | None) -
         members += spellings.literals[shape]
         lines.append(f"{name}: TypeAlias = Literal{bracketed(members, _INDENT)}")
     # pyrefly does not take an enum for the union of its members, so the enum is listed too.
-    whole = f"Literal{bracketed(names.values(), _INDENT)}" + (f" | {enum}" if enum else "")
-    return "\n".join([*lines, f"Move: TypeAlias = {whole}"])
+    every = bracketed(names.values(), _INDENT, depth=1)
+    return "\n".join([*lines, parts.MOVE.format(names=every, enum=f" | {enum}" if enum else "")])

@@ -26,7 +26,7 @@ TOP = """{header}
 # The overloads for unions overlap on purpose: a checker takes the first that fits.
 # mypy: disable-error-code="overload-overlap, performance-limit"
 # pyright: reportOverlappingOverload=false
-# ruff: noqa: E501
+# ruff: noqa: E501, UP007
 # fmt: off
 
 from __future__ import annotations
@@ -43,6 +43,7 @@ from __future__ import annotations
     overload,
 )
 from typing import Protocol as _Protocol
+from typing import Union as _Union
 
 {imports}"""
 
@@ -53,8 +54,13 @@ NAMES = """__all__ = {exported}
 Outcome: TypeAlias = Literal["win", "lose", "draw"]
 
 # The shapes by their names alone.
-{Shape}: TypeAlias = Literal{literals}
+{Shape} = {literals}
 {SHAPES}: tuple[{Shape}, ...] = {values}"""
+
+MOVE = """if TYPE_CHECKING:  # so that mypy splits a Move by shape, not by spelling
+    Move: TypeAlias = _Union{names}{enum}
+else:
+    Move = Literal{names}{enum}"""
 
 KNOWN = '''_T_co = TypeVar("_T_co", covariant=True)
 
