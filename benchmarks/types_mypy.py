@@ -12,15 +12,15 @@ from benchmarks.common import print_machine, print_table
 from janken import Rules
 from janken.codegen import python_source
 
-GAMES = ("classic", "rpsls", "cycle:25")
-RUNS = 5
+GAMES = ("classic", "rpsls")
+RUNS = 3
 
 A_GAME = """\
 from typing import Literal, assert_type
 
 from referee import Outcome, parse, who_wins, why
 
-assert_type(who_wins({first!r}, {first!r}), Literal["draw"])
+assert_type(who_wins("rock", "rock"), Literal["draw"])
 
 
 def throw(theirs: str, yours: str) -> tuple[Outcome, str]:
@@ -28,13 +28,15 @@ def throw(theirs: str, yours: str) -> tuple[Outcome, str]:
     return who_wins(opponent, you), why(opponent, you)
 """
 
+ANY_SPELLINGS = """\
+from referee import Move, Outcome, who_wins
 
-def write_project(folder: Path, game: str) -> Path:
-    rules = Rules.load(game)
-    folder.mkdir()
-    (folder / "referee.py").write_text(python_source(rules), encoding="utf-8")
-    (folder / "game.py").write_text(A_GAME.format(first=rules.shapes[0]), encoding="utf-8")
-    return folder
+
+def throw(opponent: Move, you: Move) -> Outcome:
+    return who_wins(opponent, you)
+"""
+
+FILES = {"literals and parsed text": A_GAME, "a Move against a Move": ANY_SPELLINGS}
 
 
 def mypy_seconds(folder: Path) -> float:
@@ -46,12 +48,19 @@ def mypy_seconds(folder: Path) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def row(top: Path, calls: str) -> list[str]:
+    for game in GAMES:
+        (top / game / "game.py").write_text(FILES[calls])
+    # They take turns, so that a slow spell falls on both alike.
+    turns = [[mypy_seconds(top / game) for game in GAMES] for _ in range(RUNS)]
+    classic, rpsls = map(median, zip(*turns, strict=True))
+    return [calls, f"{classic:.1f} s", f"{rpsls:.1f} s", f"{rpsls / classic:.2f}"]
+
+
 if __name__ == "__main__":
     print_machine()
     with tempfile.TemporaryDirectory() as top:
-        folders = [write_project(Path(top, str(n)), game) for n, game in enumerate(GAMES)]
-        # They take turns, so that a slow spell falls on all alike.
-        turns = [[mypy_seconds(folder) for folder in folders] for _ in range(RUNS)]
-    times = [median(seconds) for seconds in zip(*turns, strict=True)]
-    rows = ([g, f"{t:.1f}", f"{t / times[0]:.2f}"] for g, t in zip(GAMES, times, strict=True))
-    print_table(["rule set", "mypy, s", "ratio to classic"], rows)
+        for game in GAMES:
+            Path(top, game).mkdir()
+            Path(top, game, "referee.py").write_text(python_source(Rules.load(game)), "utf-8")
+        print_table(["calls in the file", *GAMES, "ratio"], (row(Path(top), c) for c in FILES))
