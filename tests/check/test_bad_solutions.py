@@ -44,6 +44,7 @@ def is_running(process):
         ("a.sh", "echo 12345", "its output doesn't change with the probe"),
         ("a.sh", "read -r key; echo 12345", "its output doesn't change with the probe"),
         ("a.sh", "cat > /dev/null; echo $$", "it prints other numbers each time"),
+        ("a.sh", "printf 'Which part? '; cat > /dev/null", "it asks a question"),
         ("a.c", "int main( {", "it does not compile\na.c:1"),
         ("a.docx", "", "janken doesn't know how to run this kind of file"),
     ],

@@ -44,6 +44,7 @@ BUGS = [
     ("total-lost", 1, 1, "sh", ("while", "cat input.txt | while"), (" < input.txt", "")),
     ("total-lost", 2, 1, "js", ("two +=", "let lost =")),
     ("equal-rounds-once", 1, 2, "sh", ("< input.txt", "< <(sort -u input.txt)")),
+    ("total-reset", 1, 2, "sh", ("CY) p=2", "CY) total=0; p=2")),
     ("overflow", 1, 29, "c", ("int total", "unsigned char total")),
     ("part-1-for-part-2", 2, 1, "py", ('2:", two', '2:", one')),
     ("part-1-for-part-2", 2, 1, "js", ("log(two)", "log(one)"), ("let one", "let part2, one")),

@@ -1,8 +1,13 @@
 """Finds the bug in a solution to the puzzle, by running it on guides made to test it.
 
-program, languages   how to start it            scratch, running   in a copy, under limits
-inputs, discovery    how to give it a probe     printed, answers   which number is which part
-judging, causes      is it wrong, and why       api                all that, in this order
+In the order of a check, which `api` follows:
+
+    program, languages             how to start it
+    scratch, running, subject      in a copy, and under limits
+    probes, inputs, discovery      how to give it a guide
+    evidence, printed              the numbers that it prints
+    candidate, choosing, answer    which of them answers which part
+    judging, causes, tables        whether that is wrong, and why
 """
 
 from janken.check.api import check, check_all

@@ -239,6 +239,10 @@ def _unexplained(answer: Answer, failing: Probe) -> Fault:
         )
         return answer.fault("long-guide", cause, probe)
     singles = dict(zip(KINDS, answer.evidence.of_one_kind(probe.form), strict=True))
+    last = probe.rounds[-1]
+    if size > 1 and answer.on(probe) == answer.on(singles[last]) == last.points(answer.part):
+        cause = f"the total starts again at {last}, as with = in place of +="
+        return answer.fault("total-reset", cause, probe)
     cells = {kind: answer.on(single) for kind, single in singles.items()} if size == 1 else None
     cause = f"it {answer.failure(probe)}, in no way that janken has a name for"
     if size > 1 and all(map(answer.is_right, singles.values())):

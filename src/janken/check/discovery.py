@@ -95,6 +95,8 @@ class Discovery:
         run = printed.run
         if self._unsteady:
             cause = "it prints other numbers each time, as with a total that is never set to 0"
+        elif run.drained_input and not run.stopped and re.search(r"(\?|[:>] ) ?\Z", run.out):
+            cause = "it asks a question; answer it in a command, as in 'echo 1 | python day2.py'"
         elif run.status or inputs.missing_file(run.err) or not _prints_a_number(printed):
             cause = f"it {run.trouble}"
         else:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 
 from janken.check.discovery import Found
-from janken.check.printed import Printed
+from janken.check.printed import Place, Printed
 from janken.check.probes import FIRST, SECOND, Form, Probe, Rounds, mixed
 from janken.check.subject import Spent, Subject
 from janken.guide.rounds import KINDS
@@ -22,14 +23,15 @@ class Evidence:
 
     def ask(self, probe: Probe) -> Printed | None:
         """None if the runs are spent."""
-        if probe not in self.seen:
-            self.seen |= self.afresh(probe)
+        if probe not in self.seen and (printed := self._run(probe)):
+            self.seen[probe] = printed
         return self.seen.get(probe)
 
-    def afresh(self, probe: Probe) -> dict[Probe, Printed]:
-        with suppress(Spent):
-            return {probe: Printed(self._subject.run(self.found.setup, probe), probe)}
-        return {}
+    def is_steady(self, place: Place) -> bool:
+        """Whether a place holds the same when the same probe is run again, as a time doesn't."""
+        first = self.seen[self.found.opening]
+        numbers = (printed.at(place) for printed in (first, self._again or first))
+        return len({number and number.text for number in numbers}) == 1
 
     def gather(self) -> None:
         """Run the probes that every solution gets."""
@@ -60,3 +62,12 @@ class Evidence:
         """Whether the solution ran far inside its timeout on this probe."""
         run = self.seen[probe].run
         return not run.stopped and run.seconds < self._subject.timeout / 5
+
+    @cached_property
+    def _again(self) -> Printed | None:
+        return self._run(self.found.opening)
+
+    def _run(self, probe: Probe) -> Printed | None:
+        with suppress(Spent):
+            return Printed(self._subject.run(self.found.setup, probe), probe)
+        return None

@@ -64,6 +64,7 @@ _INTERPRETERS = {
     ".zig": ("zig run",),
     ".zsh": ("zsh",),
 }
+_ENVIRONMENTS = (".venv", "venv", "env")
 _C_FAMILY = (".c", ".cc", ".cpp", ".cxx")
 _HAS_MAIN = re.compile(r"\bmain\s*\(")
 _INCLUDE = re.compile(r'#\s*include\s*["<](?:\.\.?/)*([^">]+)[">]')
@@ -129,13 +130,14 @@ def _shebang(file: Path) -> Command:
 
 def _python(file: Path, scratch: Scratch) -> Recipe:
     """As a script; then as an editor runs it, with the folders above it open to imports."""
-    own = nearest(scratch.original(file).parent, "*venv/bin/python")
-    python = str(own or (_shebang(file) or [shutil.which("python3") or sys.executable])[0])
+    above = [folder for folder in file.parents if scratch.holds(scratch.original(folder))]
+    own = (scratch.original(up) / name / "bin/python" for up in above for name in _ENVIRONMENTS)
+    others = (*_shebang(file)[:1], shutil.which("python3"), sys.executable)
+    python = str(next(filter(None, (*filter(os.path.exists, own), *others))))
     if file.suffix == ".ipynb":
         script: Command = (str(Path(__file__).with_name("notebook.py")), str(file))
     else:
         script = (str(file),)
-    above = [folder for folder in file.parents if scratch.holds(scratch.original(folder))]
     top = above[-1].parent if above else file.parent  # the project itself may be the package
     paths = [*above, *(folder / "src" for folder in above), top, os.environ.get("PYTHONPATH", "")]
     imports = (("PYTHONPATH", os.pathsep.join(filter(None, map(str, paths)))),)
