@@ -12,7 +12,7 @@ from random import Random
 import kaggle_environments
 import pyspiel
 
-from benchmarks.common import JANKEN, best_time, compile_janken, print_machine, print_table
+from benchmarks.common import best_time, compile_janken, print_machine, print_table
 from janken.arena import Game, match, rate, tournament
 
 THROWS = 1000
@@ -45,7 +45,9 @@ def from_a_shell(agent: str) -> tuple[float, float]:
     script = "import sys; from kaggle_environments import make; "
     script += f"make('rps', {{'episodeSteps': {THROWS + 1}}}).run(sys.argv[1:])"
     run = partial(subprocess.run, capture_output=True, check=True)
-    ours = partial(run, [JANKEN, "match", agent, agent, "--throws", str(THROWS)])
+    ours = partial(
+        run, [sys.executable, "-m", "janken", "match", agent, agent, "--throws", str(THROWS)]
+    )
     theirs = partial(run, [sys.executable, "-c", script, agent, agent])
     return in_turns(ours, theirs, 3)
 

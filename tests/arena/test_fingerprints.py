@@ -122,6 +122,7 @@ def test_other_arguments_are_another_player(folder):
     ("value", "unseen"),
     [
         ("__import__('threading').Lock()", "an object of type 'lock'"),
+        ("__import__('rich.text').text.Text()", "an object of type 'Text'"),
         ("random.Random()", "a random generator"),
         ("lambda: open('weights').read()", "reads from files"),
     ],

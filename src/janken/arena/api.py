@@ -71,11 +71,14 @@ def match(first: Spec, second: Spec, **options: Unpack[MatchOptions]) -> MatchRe
 def tournament(players: Iterable[Spec], **options: Unpack[SeriesOptions]) -> TournamentResult:
     """Play `repeat` matches for every pair of players. A folder is all the bots in it."""
     settings, run_here = settings_from(options), options["scheduler"] is None
-    found = find(players, settings.rules, run_here=run_here)
+
+    def check_count(players: int) -> None:
+        check_size(comb(players, 2), options["repeat"])
+
+    found = find(players, settings.rules, run_here=run_here, check_count=check_count)
     entrants = roster.enter(found, settings, run_here=run_here)
     if len(entrants) < 2:
         raise InputError("a tournament needs at least 2 players")
-    check_size(comb(len(entrants), 2), options["repeat"])
     check_outputs(options, settings, entrants)
     series = play_series(combinations(entrants, 2), settings, options)
     result = ranking.standings(series, [entrant.label for entrant in entrants])
@@ -96,15 +99,18 @@ def rate(
     """
     settings, run_here = settings_from(options), options["scheduler"] is None
     specs = [player] if baseline is None else [player, baseline]
+
+    def check_count(opponents: int) -> None:
+        check_size(len(specs) * opponents, options["repeat"])
+
     own = [single(spec, settings.rules, run_here=run_here) for spec in specs]
-    found = find(opponents, settings.rules, run_here=run_here)
+    found = find(opponents, settings.rules, run_here=run_here, check_count=check_count)
     rated, *others = roster.enter([*own, *found], settings, run_here=run_here)
     old = None if baseline is None else replace(others.pop(0), replaces=rated.label)
     if not others:
         raise InputError("a rating needs at least 1 opponent")
     shown, others = numbered(others), numbered([rated, *others])[1:]
     sides = [rated, old] if old else [rated]
-    check_size(len(sides) * len(others), options["repeat"])
     check_outputs(options, settings, [*sides, *others])
     series = play_series(((side, other) for side in sides for other in others), settings, options)
     labels = {name.label: other.label for name, other in zip(shown, others, strict=True)}

@@ -11,9 +11,9 @@ from contextlib import ExitStack
 from dataclasses import asdict
 from typing import Any, Self
 
-from janken.arena.entrants import Entrant
+from janken.arena.entrants import Entrant, Fingerprint
 from janken.arena.prints import notice
-from janken.arena.register import Register
+from janken.arena.register import Register, after_playing
 from janken.arena.results import Forfeit, MatchResult
 from janken.arena.runners import Pairing
 from janken.arena.settings import Settings
@@ -38,6 +38,7 @@ class Log:
         self._version = VERSION
         self._matches: dict[Pairing, tuple[int, int, float, tuple[Forfeit, ...]]] = {}
         self._register = Register()
+        self._playing: list[tuple[Entrant, Fingerprint]] = []
         self._missing_line_end = ""
         with ExitStack() as stack:
             with using_file(path):
@@ -51,7 +52,7 @@ class Log:
 
     def __exit__(self, *exception: object) -> None:
         with self._until_closed:
-            if record := self._register.after_playing():
+            if record := after_playing(self._playing):
                 self._write(record)
 
     def matches(self, entrants: Mapping[str, Entrant]) -> Iterator[tuple[Pairing, MatchResult]]:
@@ -91,6 +92,7 @@ class Log:
             self._write(header | {"timeout": settings.timeout} | review.record)
         elif review.record:
             self._write(review.record)
+        self._playing = [(entrants[label], review.now[label]) for label in playing]
 
     def append(self, pairing: Pairing, result: MatchResult) -> None:
         record: dict[str, object] = {"players": pairing[:2], "repetition": pairing.repetition}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from janken.arena.display import unit
+from janken.arena.stakes import largest_stake
 from janken.errors import InputError
 from janken.machine import require_extra
 from janken.rules.figures import plain, save
@@ -76,6 +77,8 @@ def draw_lead(result: "MatchResult", throws: Sequence[int]) -> "Figure":
         areas += axes.plot([times[-1], total], [lead[-1], result.net], "k--", linewidth=1)
         names.append("forfeited")
     axes.axhline(0, color="grey", linewidth=0.8)
+    chance = math.sqrt(total) * largest_stake(result.rules)  # so that a small lead looks small
+    axes.update_datalim([(0, -chance), (0, chance)])
     axes.set(xlim=(0, total), xlabel="throw", ylabel=f"{unit(result.rules)} of {first}")
     figure.legend(areas, names, loc="outside upper center", ncols=len(names))
     return figure

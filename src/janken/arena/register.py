@@ -1,6 +1,6 @@
 """What a log knows of its players, and whether they are still the same."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from janken.arena.entrants import Entrant, Fingerprint
@@ -14,13 +14,13 @@ class Review(NamedTuple):
     differences: list[str]
     doubts: list[str]
     record: dict[str, Any]
+    now: dict[str, Fingerprint]
 
 
 class Register:
     def __init__(self) -> None:
         self._sources: dict[str, str] = {}  # by name: all that version 1 records
         self._known: dict[str, list[Fingerprint]] = {}  # by label
-        self._classes: list[tuple[Entrant, Fingerprint]] = []
 
     def take(self, record: Mapping[str, Any]) -> None:
         self._sources |= dict(record["bots"].items())
@@ -56,18 +56,15 @@ class Register:
                     doubts.append(f"for {quote(label)}, this log of version 1 {doubt}")
             if label in playing and all(old.bytecode != now[label].bytecode for old in known):
                 new[label] = now[label]
-        if not differences:
-            self._classes = [
-                (entrants[label], now[label]) for label in playing if now[label].bytecode
-            ]
         joined = {name: sources[name] for name in sources if name not in self._sources}
         record = _record(joined if new else {}, new)
-        return Review(list(dict.fromkeys(differences)), doubts, record)
+        return Review(list(dict.fromkeys(differences)), doubts, record, now)
 
-    def after_playing(self) -> dict[str, Any]:
-        """A record of the classes that their own play has changed, which is no edit."""
-        now = ((entrant, old, entrant.fingerprint(Hosting())) for entrant, old in self._classes)
-        return _record({}, {entrant.label: new for entrant, old, new in now if new != old})
+
+def after_playing(before: Iterable[tuple[Entrant, Fingerprint]]) -> dict[str, Any]:
+    """A record of the classes that their own play has changed, which is no edit."""
+    now = ((e.label, old, e.fingerprint(Hosting())) for e, old in before if old.bytecode)
+    return _record({}, {label: new for label, old, new in now if new != old})
 
 
 def _differences(

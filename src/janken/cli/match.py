@@ -63,8 +63,9 @@ def _show(options: argparse.Namespace, result: MatchResult) -> None:
 
 
 def _short_of_the_course(result: MatchResult) -> str | None:
-    """The first freeCodeCamp player, if it fell short. The course's own opponents come second."""
-    if "fcc" not in result.formats or result.forfeits:
+    """The freeCodeCamp player, if it fell short. Of two, `RPS_game.py:abbey` is the course's."""
+    sides = [side for side in (0, 1) if result.formats[side] == "fcc"]
+    if not sides or result.forfeits:
         return None
-    side = result.formats.index("fcc")
+    side = min(sides, key=lambda side: ".py:" in result.players[side])
     return result.players[side] if result.wins[side] < _COURSE_SHARE * sum(result.wins) else None

@@ -43,33 +43,47 @@ class Found(NamedTuple):
     folder: str = ""
 
 
-def find(specs: Iterable[Spec] | Spec, rules: Rules, *, run_here: bool = True) -> list[Found]:
-    """Every player that the specs stand for, in their order."""
+def find(
+    specs: Iterable[Spec] | Spec,
+    rules: Rules,
+    *,
+    run_here: bool = True,
+    check_count: Callable[[int], None] | None = None,
+) -> list[Found]:
+    """Every player that the specs stand for, in their order.
+
+    `check_count` may refuse their number before any is read, which for a large folder is slow.
+    """
     if isinstance(specs, str) or not isinstance(specs, Iterable):
         specs = [specs]
-    found = []
+    found, members = [], []
     for spec in specs:
         try:
-            members, folder = _members(spec, rules)
+            several, folder = _members(spec, rules)
+            members += [(member, folder) for member in several]
         except InputError as error:
             found.append(Found(str(spec), error))
-            continue
-        for member in members:
-            try:
-                found.append(Found(str(member), _checked(member, rules, run_here), folder))
-            except InputError as error:
-                found.append(Found(str(member), error, folder))
+    if check_count:
+        check_count(len(members))
+    for member, folder in members:
+        try:
+            found.append(Found(str(member), _checked(member, rules, run_here), folder))
+        except InputError as error:
+            found.append(Found(str(member), error, folder))
     return found
 
 
 def single(spec: Spec, rules: Rules, *, run_here: bool = True) -> Found:
     """The one player that a spec must stand for."""
-    first, *others = find([spec], rules, run_here=run_here)
-    if not others and not first.folder:
-        return first
-    what = "is a folder (a directory), and " if first.folder else ""
-    cause = f"{quote(str(spec))} {what}stands for all its bots; name one"
-    return Found(first.name, InputError(f"{cause}, as in {printable(first.name)}"))
+    try:
+        (first, *others), folder = _members(spec, rules)
+        if others or folder:
+            what = "is a folder (a directory), and " if folder else ""
+            cause = f"{quote(str(spec))} {what}stands for all its bots; name one"
+            raise InputError(f"{cause}, as in {printable(str(first))}")
+        return Found(str(spec), _checked(spec, rules, run_here))
+    except InputError as error:
+        return Found(str(spec), error)
 
 
 def entrants_for(specs: Iterable[Spec], rules: Rules) -> list[Entrant]:

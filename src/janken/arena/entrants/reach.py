@@ -23,6 +23,7 @@ from janken.text import quote
 
 _ATOMS = (type(None), bool, int, float, complex, str, bytes, type(...))
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages")
+_FAMILIAR = sys.stdlib_module_names | {"numpy", "janken"}
 _LOADS = ("LOAD_GLOBAL", "LOAD_NAME")
 _READERS = {"open", "load", "loadtxt", "read_text", "read_bytes", "read_csv", "environ", "getenv"}
 _MOST_OBJECTS = 2_000_000
@@ -102,6 +103,9 @@ class Reach:
             if not _is_a_global_generator(owner):
                 self.unseen.add("a random generator of its own")
             return [getattr(thing, "__name__", "")]
+        module = _module_of(type(thing))
+        if module.partition(".")[0] not in _FAMILIAR and self._in_a_library(module):
+            raise TypeError("its pickle may differ from run to run, as a tensor's does")
         reduce = copyreg.dispatch_table.get(type(thing))
         recipe = reduce(thing) if reduce else thing.__reduce_ex__(4)
         if isinstance(recipe, str):
@@ -114,7 +118,7 @@ class Reach:
         steps = [step for code in codes for step in get_instructions(code)]
         loaded = {step.argval for step in steps if step.opname in _LOADS}
         imported = {step.argval.partition(".")[0] for step in steps if step.opname == "IMPORT_NAME"}
-        for module in imported - sys.stdlib_module_names - {"numpy", "janken"}:
+        for module in imported - _FAMILIAR:
             self.unseen.add(f"the module {quote(module)}")
         values = [
             function.__globals__[name] for name in sorted(loaded & function.__globals__.keys())
