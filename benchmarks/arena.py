@@ -21,11 +21,11 @@ AGENT = "def agent(observation, configuration):\n    return observation.step % 3
 
 
 def in_turns(
-    ours: Callable[[], object], theirs: Callable[[], object], runs: int
+    ours: Callable[[], object], theirs: Callable[[], object], turns: int, runs: int = 1
 ) -> tuple[float, float]:
     """Each one's best time. They take turns, so that a slow spell falls on both alike."""
-    turns = [(best_time(ours, 1), best_time(theirs, 1)) for _ in range(runs)]
-    return min(time for time, _ in turns), min(time for _, time in turns)
+    times = [(best_time(ours, runs), best_time(theirs, runs)) for _ in range(turns)]
+    return min(time for time, _ in times), min(time for _, time in times)
 
 
 def in_openspiel() -> None:
@@ -53,7 +53,7 @@ def from_a_shell(agent: str) -> tuple[float, float]:
 
 
 def against_peers(agent: str) -> Iterator[list[str]]:
-    built_in = in_turns(partial(match, "rotate", "rock"), in_openspiel, 200)
+    built_in = in_turns(partial(match, "rotate", "rock"), in_openspiel, 40, runs=5)
     run = partial(rate, agent, [agent], repeat=10, workers=1)
     in_a_run, kaggle = in_turns(run, partial(in_kaggle, agent), 5)
     contests = {

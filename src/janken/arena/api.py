@@ -4,7 +4,6 @@ A player is what the command line takes, a path, a class (see `janken.bots.Playe
 freeCodeCamp function, or any of those under `named`. The keyword arguments are the commands' flags.
 """
 
-from array import array
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
@@ -13,6 +12,7 @@ from math import comb
 from typing import Unpack
 
 from janken.arena import engine, ranking, roster
+from janken.arena.bout import packed
 from janken.arena.entrants import Spec, entrants_for, find, numbered, refuse_bad, single
 from janken.arena.options import (
     MatchOptions,
@@ -44,8 +44,8 @@ def match(first: Spec, second: Spec, **options: Unpack[MatchOptions]) -> MatchRe
     one, other = numbered(entrants_for([first, second], rules))
     check_outputs(options, settings, [one, other])
 
-    throws = array("B" if len(rules.shapes) <= 16 else "I")
-    watchers: list[engine.Watcher] = [throws.fromlist]
+    throws = packed([], rules)
+    watchers: list[engine.Watcher] = [throws.extend]
     stride = engine.LONGEST_STRIDE
     with ExitStack() as stack:
         trace = None

@@ -1,10 +1,10 @@
 """Plays one match: seats two entrants, has a `Bout` played, and adds it up."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from janken.arena.bout import Bout, stake_of
+from janken.arena.bout import Bout, packed, stake_of, tally
 from janken.arena.entrants import Entrant, Table
 from janken.arena.failures import Failure
 from janken.arena.process import Seats
@@ -12,7 +12,7 @@ from janken.arena.results import Forfeit, MatchResult
 from janken.arena.settings import Settings
 from janken.arena.stakes import exact, forfeited_stake, plain
 
-Watcher = Callable[[list[int]], None]  # is told the throws as they are played, a stride at a time
+Watcher = Callable[[Sequence[int]], None]  # is told the throws, a stride at a time
 
 LONGEST_STRIDE = 10_000  # throws; no more are held at once
 
@@ -34,24 +34,22 @@ def play(
 ) -> Played:
     sides = (players, players[::-1])
     seeds = [settings.seat_seed(one.seeded_as, other.seeded_as, repetition) for one, other in sides]
-    counts: Counter[int] = Counter()
-    thrown = 0
+    stakes: defaultdict[float, int] = defaultdict(int)
+    rules, thrown = settings.rules, 0
     with Table(settings, seats, min(seeds)) as table:
         first, second = (one.seat(table, seed) for one, seed in zip(players, seeds, strict=True))
-        bout = Bout(first, second, settings.rules)
+        bout = Bout(first, second, rules)
         with table.in_play():
             while thrown < settings.throws and not bout.failures:
-                throws = bout.play(min(stride, settings.throws - thrown))
+                throws = packed(bout.play(min(stride, settings.throws - thrown)), rules)
                 thrown += len(throws)
-                counts.update(throws)
+                for throw, times in tally(throws, rules).items():
+                    stakes[stake_of(throw, rules)] += times
                 for watch in watchers:
                     watch(throws)
 
-    stakes: Counter[float] = Counter()
-    for throw, times in counts.items():
-        stakes[stake_of(throw, settings.rules)] += times
     if bout.failures:
-        stakes[forfeited_stake(bout.failures, settings.rules)] += settings.throws - thrown
+        stakes[forfeited_stake(bout.failures, rules)] += settings.throws - thrown
     won = sum(times for stake, times in stakes.items() if stake > 0)
     result = MatchResult(
         players=(players[0].label, players[1].label),

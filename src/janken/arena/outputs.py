@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from janken.arena.entrants import Entrant
 from janken.arena.settings import Settings
@@ -13,14 +14,10 @@ _OUTPUTS = ("trace", "log", "plot")
 
 
 def check_outputs(
-    options: Mapping[str, object], settings: Settings, entrants: Iterable[Entrant]
+    options: Mapping[str, Any], settings: Settings, entrants: Iterable[Entrant]
 ) -> None:
     """Refuse before the matches what should not be written, or could not be after them."""
-    outputs = {
-        name: os.fspath(path)
-        for name in _OUTPUTS
-        if isinstance(path := options.get(name), str | os.PathLike)
-    }
+    outputs = {name: os.fspath(options[name]) for name in _OUTPUTS if options.get(name) is not None}
     if not outputs:
         return
     inputs = {path: "a player's file" for entrant in entrants for path in entrant.files()}

@@ -21,7 +21,7 @@ class Prints:
 
     def show(self, player: str, printed: bytes) -> None:
         room = MOST_PRINTED - self._used[player]
-        if room < 0:
+        if room < 0 or not printed:
             return
         self._used[player] += len(printed)
         name = printable(player)

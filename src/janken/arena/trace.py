@@ -25,7 +25,7 @@ class Trace:
         self._rows = csv.writer(self._file, lineterminator="\n")
         self._rows.writerow(["throw", "first", "second", "winner", "net"])
 
-    def add(self, throws: list[int]) -> None:
+    def add(self, throws: Iterable[int]) -> None:
         rules = self._rules
         self._write((*shapes_of(throw, rules), stake_of(throw, rules)) for throw in throws)
 

@@ -121,10 +121,10 @@ def _members(spec: Spec, rules: Rules) -> tuple[list[Spec], str]:
     """The single players that a spec stands for, and the folder that they are in."""
     if spec == "openspiel":
         return [f"openspiel:{name}" for name in _openspiel_names()], ""
-    if isinstance(spec, os.PathLike):
-        stated, folder = None, os.fspath(spec)
-    elif isinstance(spec, str) and not built_in(spec, rules):
+    if isinstance(spec, str) and not built_in(spec, rules):
         stated, folder = _without_format(spec)
+    elif isinstance(spec, os.PathLike):
+        stated, folder = None, os.fspath(spec)
     else:
         return [spec], ""
     if not os.path.isdir(os.path.expanduser(folder)):
