@@ -1,61 +1,99 @@
-"""The champion's table and plot, beside greenberg's. Stop it at any time: it resumes from its logs.
+"""The champion's table and plot. Stop it at any time: it resumes from its logs.
 
-Delete the logs after a change to the champion.
+Rows that need a folder of bots or of people are left out without it. Name parts to run only those.
 """
 
 import argparse
 import time
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
+from statistics import fmean
 
 import pyspiel
 
-from benchmarks import sparring
+from benchmarks import fields
 from benchmarks.common import median_times, print_machine, print_table
 from janken.arena import Rating, rate
 from janken.arena.entrants import Spec
-from janken.arena.formats.openspiel import OpenSpielBot
-from janken.arena.plotting import plot_ratings
-from janken.bots import Player
-from janken.bots.champion import Champion
+from janken.arena.stats import estimate
+from janken.bots import Champion, Markov, Player
 from janken.rules import CLASSIC
+from training.games import FOLDER, read_games, replay, replay_unseen
 
-GREENBERG = "openspiel:greenberg"
-# Every other one of the 43, in sorted order, took part in tuning.
-BOTS = [f"openspiel:{name}" for name in sorted(pyspiel.roshambo_bot_names())]
-TUNED_ON, HELD_OUT = BOTS[0::2], BOTS[1::2]
+Rows = Iterator[list[str]]
 
 
-def with_interval(rating: Rating) -> str:
-    return f"{rating.return_:.1f} ± {rating.high - rating.return_:.1f}"
+def with_interval(*pairings: Sequence[float]) -> str:
+    """The mean of equally many results from each pairing."""
+    mean, _, high = estimate(pairings, limit=1000)
+    return f"{mean:.1f} ± {high - mean:.1f}"
 
 
-def strength(options: argparse.Namespace) -> Iterator[list[str]]:
-    def ratings(opponents: list[Spec]) -> list[Rating]:
-        settings = {"repeat": options.repeat, "seed": options.seed, "timeout": 60}
-        logs = {"champion": "champion.jsonl", GREENBERG: "greenberg.jsonl"}
-        found = [rate(p, opponents, log=options.folder / logs[p], **settings) for p in logs]
-        assert not any(rating.forfeits for rating in found)
-        return found
+def nets(rating: Rating) -> list[list[float]]:
+    """The results against each opponent that never forfeited."""
+    assert all(forfeit.player != rating.player for forfeit in rating.forfeits)
+    forfeited, found = {forfeit.player for forfeit in rating.forfeits}, {}
+    for match in rating.matches:
+        found.setdefault(match.players[1], []).append(match.net)
+    return [results for name, results in found.items() if name not in forfeited]
 
-    against_all = ratings([*BOTS])
-    plot_ratings(against_all, options.folder / "champion.png")
-    yield ["Return against the 43", *map(with_interval, against_all)]
-    yield ["Exploitability", *(f"{rating.exploitability:.1f}" for rating in against_all)]
-    yield ["Aggregate", *(f"{rating.aggregate:.1f}" for rating in against_all)]
-    groups: dict[str, list[Spec]] = {
-        f"The {len(TUNED_ON)} tuned on": [*TUNED_ON],
-        f"The {len(HELD_OUT)} held out": [*HELD_OUT],
-        "greenberg": [GREENBERG],
-        **{f"{bot.__name__}, tuned on": [bot] for bot in sparring.TUNED_ON},
-        **{f"{bot.__name__}, held out": [bot] for bot in sparring.HELD_OUT},
+
+def rated(options: argparse.Namespace, log: str, bots: Sequence[Spec], repeat: int) -> Rating:
+    settings = {"seed": options.seed, "workers": options.workers, "python2": options.python2}
+    path = options.folder / f"{log}.jsonl"
+    return rate("champion", bots, repeat=repeat, log=path, timeout=60, **settings)
+
+
+def ten(options: argparse.Namespace) -> Rows:
+    if options.contest:
+        results = nets(rated(options, "ten", fields.the_ten(options.contest), options.repeat))
+        yield ["The ten strong bots", with_interval(*results)]
+        for name, against_one in zip(fields.THE_TEN, results, strict=True):
+            yield [f"`{name}`", with_interval(against_one)]
+
+
+def odd(options: argparse.Namespace) -> Rows:
+    """With one match for each bot, the interval is that of a sample of bots."""
+    if options.contest:
+        rating = rated(options, "odd", fields.half(options.contest, odd=True), repeat=1)
+        results = [net for (net,) in nets(rating)]
+        yield [f"The odd half: {len(results)} bots that finish", with_interval(results)]
+
+
+def roshambo(options: argparse.Namespace) -> Rows:
+    rating = rated(options, "roshambo", fields.ROSHAMBO, options.repeat)
+    rating.plot().savefig(options.folder / "champion.png")
+    results = dict(zip(fields.ROSHAMBO, nets(rating), strict=True))
+    groups = {
+        "The 43": fields.ROSHAMBO,
+        "The 22 tuned on": fields.TUNED_ON,
+        "The 21 held out": fields.HELD_OUT,
+        "greenberg": ["openspiel:greenberg"],
     }
-    for name, opponents in groups.items():
-        yield [name, *map(with_interval, ratings(opponents))]
-    mirrored = rate("champion", [sparring.Mirror], repeat=options.repeat, seed=options.seed)
-    yield ["Its mirror", with_interval(mirrored), ""]
+    for name, bots in groups.items():
+        yield [name, with_interval(*(results[bot] for bot in bots))]
+    yield ["Exploitability", f"{rating.exploitability:.1f}"]
+
+
+def mirror(options: argparse.Namespace) -> Rows:
+    rating = rated(options, "mirror", [fields.Mirror], options.repeat)
+    yield ["Its mirror", with_interval(*nets(rating))]
+
+
+def per_hundred(games: list[list[float]], throws: int) -> str:
+    return with_interval([100 * fmean(game[:throws]) for game in games])
+
+
+def people(options: argparse.Namespace) -> Rows:
+    for file in sorted(options.people.glob("*.tsv")) if options.people else []:
+        games = read_games(file)
+        champion = replay_unseen(Champion, games, options.folder, options.seed)
+        markov = [replay(Markov, game, options.seed + n) for n, game in enumerate(games)]
+        for throws in (20, 50, 300):
+            figures = f"{per_hundred(champion, throws)} (markov: {per_hundred(markov, throws)})"
+            yield [f"{file.name}, per 100 of the first {throws} throws", figures]
 
 
 def face_random(player: Player, throws: int) -> None:
@@ -63,42 +101,60 @@ def face_random(player: Player, throws: int) -> None:
         player.observe(shape, player.throw())
 
 
-def speed() -> Iterator[list[str]]:
+def greenberg_faces_random() -> None:
+    game = pyspiel.load_game("repeated_game(stage_game=matrix_rps(),num_repetitions=1000)")
+    bot, state = pyspiel.make_roshambo_bot(0, "greenberg", 1000), game.new_initial_state()
+    for shape in Random(1).choices(range(3), k=1000):
+        state.apply_actions([bot.step(state), shape])
+
+
+def speed(options: argparse.Namespace) -> Rows:
     ours, theirs = median_times(
-        lambda: face_random(Champion(CLASSIC, Random(1)), 1000),
-        lambda: face_random(OpenSpielBot("greenberg", 1000), 1000),
+        lambda: face_random(Champion(CLASSIC, Random(1)), 1000), greenberg_faces_random
     )
-    yield [f"{1000 * ours:.0f}", f"{1000 * theirs:.0f}", f"{ours / theirs:.2f}"]
+    yield ["µs a throw", f"{1000 * ours:.0f} (greenberg: {1000 * theirs:.0f})"]
+    yield ["As a multiple of greenberg's", f"{ours / theirs:.2f}"]
 
 
-def flatness() -> Iterator[list[str]]:
+def flatness(options: argparse.Namespace) -> Rows:
     """Time and memory come from two games, because tracing the memory slows every throw."""
     champion, times, sizes = Champion(CLASSIC, Random(1)), [], []
     for _ in range(10):
         start = time.process_time()
-        face_random(champion, 10_000)
-        times.append(100 * (time.process_time() - start))
+        face_random(champion, 2048)
+        times.append((time.process_time() - start) / 2048 * 1e6)
     tracemalloc.start()
     champion = Champion(CLASSIC, Random(1))
     for _ in range(10):
-        face_random(champion, 10_000)
+        face_random(champion, 2048)
         sizes.append(tracemalloc.get_traced_memory()[0] / 1000)
     tracemalloc.stop()
-    yield ["1 to 10,000", f"{times[0]:.0f}", f"{sizes[0]:.0f}"]
-    yield ["90,001 to 100,000", f"{times[-1]:.0f}", f"{sizes[-1]:.0f}"]
+    for name, part in (("first", 0), ("last", -1)):
+        yield [f"The {name} tenth of 20,480 throws", f"{times[part]:.0f} µs, {sizes[part]:.0f} kB"]
+
+
+PARTS = {part.__name__: part for part in (ten, odd, roshambo, mirror, people, speed, flatness)}
+
+
+def parser_for(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--contest", type=Path, help="the folder of rpscontest bots")
+    parser.add_argument("--people", type=Path, help="the folder that training.people was given")
+    parser.add_argument("--folder", type=Path, default=FOLDER, help="for its files")
+    parser.add_argument("--python2", type=Path, help="runs the bots that were written for it")
+    parser.add_argument("--workers", type=int)
+    return parser
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, default=Path("build/champion"), help="for its files")
+    parser = parser_for(__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--repeat", type=int, default=100)
     parser.add_argument("--seed", type=int, default=20_261_225)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     print_machine()
-    print_table(["net wins per match", "champion", "greenberg"], strength(options))
-    print_table(["champion, µs a throw", "greenberg, µs a throw", "ratio"], speed())
-    print_table(["throws", "µs a throw", "memory, kB"], flatness())
+    print_table(["", "champion"], (row for part in options.only for row in PARTS[part](options)))
 
 
 if __name__ == "__main__":

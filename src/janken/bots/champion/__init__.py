@@ -1,11 +1,13 @@
 """The champion. It forecasts the opponent's next shape, and throws the best answer.
 
-    history -> clues -> panel -> mixer -> decision
+    history, steps -> clues -> student, instinct, rivals, panel -> mixer -> decision
 
-`history` finds the earlier moments that resemble this one. `clues` turns what came next into
-about a hundred guesses. `panel` adds the guesses that have lately been right. `mixer` learns how
-much each guess is worth against this opponent. `decision` answers the forecast, or falls back on
-the equilibrium. docs/champion.md measures what each part earns.
+`history` finds the earlier moments that resemble this one, and `clues` turns what came next into
+guesses. Four parts form opinions from those. The student is a `mixer` that learns this opponent's
+habits. `instinct` knows what people tend to do. `rivals` works out what bots that read us would
+throw. `panel` backs the guesses that have been right. A last `mixer` learns how much each opinion
+is worth, and `decision` answers its forecast, or falls back on the equilibrium. docs/champion.md
+measures what each part earns.
 
 Shapes are numbers here. A guess is a column with a value for each shape, higher for likelier.
 """
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 __all__ = ["REVISION", "Champion"]
 
 # Raised whenever a seed gives other throws, so that a log never mixes two champions.
-REVISION = 1
+REVISION = 2
 
 
 def __getattr__(name: str) -> object:

@@ -14,8 +14,8 @@ from random import Random
 from janken.bots.champion.game import Array, Game
 
 SOFTNESS = 0.02  # answers within about this gain of the best one share the throw
-FIRST_SUSPICION = 0.035  # the probability that we are being read, before any throw
-NEW_SUSPICION = 1e-4  # that a reading starts at any one throw
+FIRST_SUSPICION = 0.01  # the probability that we are being read, before any throw
+NEW_SUSPICION = 1e-5  # that a reading starts at any one throw
 READER_SLIPS = 0.07  # the share of throws that even a reader gets wrong
 FORECAST_SLIPS = 0.01  # and the forecast, however sure it is
 
@@ -50,7 +50,7 @@ class Decision:
 
     def choose(self, forecast: Array) -> int:
         self._forecast = forecast
-        gains: list[float] = (self._game.gains @ forecast).tolist()
+        gains: list[float] = self._game.gains.dot(forecast).tolist()
         best = max(gains)
         edge = best - sum(map(mul, gains, self._equilibrium))
         # Against the forecast the answer gains its edge; against a reader it loses the throw.
@@ -63,8 +63,8 @@ class Decision:
     def learn(self, theirs: int) -> None:
         countered = self._reader.explain(theirs, self._mix)
         if_read = self._suspicion * self._with_slips(countered, READER_SLIPS)
-        forecast = float(self._forecast[theirs])
-        if_not = (1 - self._suspicion) * self._with_slips(forecast, FORECAST_SLIPS)
+        foreseen = self._forecast.item(theirs)
+        if_not = (1 - self._suspicion) * self._with_slips(foreseen, FORECAST_SLIPS)
         suspicion = if_read / (if_read + if_not)
         self._suspicion = NEW_SUSPICION + suspicion * (1 - 2 * NEW_SUSPICION)
 

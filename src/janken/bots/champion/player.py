@@ -1,34 +1,44 @@
 """Joins the champion's parts into a `Player`."""
 
+from collections.abc import Mapping
 from random import Random
 
 import numpy as np
 
-from janken.bots.champion import panel
-from janken.bots.champion.clues import Counts, Precedents
+from janken.bots.champion.clues import CLUES, Clue, Clues
 from janken.bots.champion.decision import Decision
-from janken.bots.champion.game import game_of
+from janken.bots.champion.game import Array, game_of
 from janken.bots.champion.history import History
-from janken.bots.champion.mixer import Mixer
+from janken.bots.champion.instinct import Instinct, read_weights
+from janken.bots.champion.mixer import Mixer, Prior
+from janken.bots.champion.panel import JUDGES, Panel
+from janken.bots.champion.rivals import CHIEFS, RIVALS, USUAL_RIVALS, Rivals
 from janken.bots.champion.steps import Steps
+from janken.bots.champion.tuning import Tuning
 from janken.rules import Rules
+
+# The student's clues, by their places. Deeper situations recur too seldom to be weighed.
+_SHALLOW = [(place, clue) for place, clue in enumerate(CLUES) if clue.depth <= 3]
+SHARES = [place for place, clue in _SHALLOW if clue.kind == "shares"]
+_VOTES = [p for p, clue in _SHALLOW if clue.kind in ("commonest", "rarest") and not clue.recent]
+_STUDIED = np.array(SHARES + _VOTES)
 
 
 class Champion:
-    def __init__(self, rules: Rules, rng: Random) -> None:
-        game = game_of(rules)
-        self._shapes, self._parse = rules.shapes, rules.parse
-        self._number_of = {shape: number for number, shape in enumerate(rules.shapes)}
-        self._history = History(game.size)
-        self._counts, self._steps, self._precedents = Counts(game), Steps(game), Precedents(game)
+    """janken's strongest player. `_weights` is for the scripts that cross-validate its instinct."""
 
-        others, precedents = self._counts.spreads + self._steps.spreads, self._precedents.spreads
-        self._panel = panel.Panel(game, [False] * len(others) + [True] * len(precedents))
-        judges = len(panel.JUDGES)
-        self._mixer = Mixer(
-            weights=[0.0] * len(others + precedents) + [panel.JUDGE_TRUST] * judges,
-            spreads=others + precedents + [panel.JUDGE_SPREAD] * judges,
-        )
+    def __init__(
+        self, rules: Rules, rng: Random, *, _weights: Mapping[str, Array] | None = None
+    ) -> None:
+        game = self._game = game_of(rules)
+        self._rules = rules
+        self._number_of = {shape: number for number, shape in enumerate(rules.shapes)}
+        self._history, self._clues, self._steps = History(game), Clues(game), Steps(game)
+        self._student = Mixer(student_prior(Tuning()))
+        self._instinct = Instinct(game, _weights or read_weights())
+        self._rivals = Rivals(game)
+        self._panel = Panel(game, len(CLUES) + RIVALS)
+        self._mixer = Mixer(final_prior(Tuning()))
         self._decision = Decision(game, rng)
         self._choose()
 
@@ -36,17 +46,51 @@ class Champion:
         return self._next
 
     def observe(self, opponent: str, you: str) -> None:
-        theirs, ours = (self._number_of[self._parse(shape)] for shape in (opponent, you))
-        self._decision.learn(theirs)
-        self._mixer.learn(theirs)
-        self._panel.learn(theirs)
-        self._steps.add(theirs, ours)
-        self._history.add(theirs, ours)
+        theirs = self._number_of[self._rules.parse(opponent)]
+        ours = self._number_of[self._rules.parse(you)]
+        results = self._game.results_of(theirs, ours)
+        self._rivals.learn(results)
+        self._panel.scores.learn(results)
+        for learner in (self._decision, self._mixer, self._student):
+            learner.learn(theirs)
+        for memory in (self._history, self._steps, self._instinct):
+            memory.add(theirs, ours)
         self._choose()
 
     def _choose(self) -> None:
-        counts = self._counts.guesses(self._history)
-        precedents = self._precedents.guesses(self._history)
-        guesses = np.concatenate([*counts, self._steps.guesses(), *precedents], axis=1)
-        guesses = np.concatenate([guesses, self._panel.guesses(guesses)], axis=1)
-        self._next = self._shapes[self._decision.choose(self._mixer.forecast(guesses))]
+        guesses = self._clues.guesses(self._history, self._steps.counts())
+        studied = guesses.take(_STUDIED, axis=1)
+        chiefs, rivals = self._rivals.guesses(guesses)
+        opinions = (
+            self._student.weigh(studied)[:, None],
+            self._instinct.guess(studied[:, : len(SHARES)])[:, None],
+            chiefs,
+            rivals[:, :USUAL_RIVALS],
+            self._panel.guesses(np.concatenate((guesses, chiefs, rivals), 1)),
+        )
+        self._mixer.weigh(np.concatenate(opinions, 1))
+        self._next = self._rules.shapes[self._decision.choose(self._mixer.forecast)]
+
+
+def student_prior(tuning: Tuning) -> Prior:
+    def spread(clue: Clue) -> float:
+        if (clue.side, clue.kind) != ("ours", "commonest"):
+            return tuning.vote_spread
+        return tuning.expected_from_both_spread if clue.view == "both" else tuning.expected_spread
+
+    spreads = [tuning.share_spread] * len(SHARES)
+    spreads += [spread(CLUES[place]) for place in _VOTES]
+    return Prior(
+        (0,) * len(spreads), tuple(spreads), tuning.student_confidence, tuning.student_drift
+    )
+
+
+def final_prior(tuning: Tuning) -> Prior:
+    trusts, spreads = zip(
+        (tuning.student_trust, tuning.student_spread),
+        (tuning.instinct_trust, tuning.instinct_spread),
+        *[(0, tuning.rival_spread)] * (CHIEFS + USUAL_RIVALS),
+        *[(tuning.judge_trust, tuning.judge_spread)] * len(JUDGES),
+        strict=True,
+    )
+    return Prior(trusts, spreads, tuning.confidence, tuning.drift)

@@ -1,0 +1,26 @@
+"""The numbers that `training/tune.py` searches."""
+
+from typing import NamedTuple
+
+
+class Tuning(NamedTuple):
+    """A trust is the weight that a guess starts with, and a spread is how far that may move."""
+
+    # The student, a mixer of clues.
+    share_spread: float = 1.0  # shares lie close together, so they need large weights
+    vote_spread: float = 0.1  # a clue that names one shape outright
+    expected_spread: float = 0.26  # many bots simply beat our commonest shape in some situation
+    expected_from_both_spread: float = 0.9  # and for most, that is both sides' last shapes
+    student_confidence: float = 0.7
+    student_drift: float = 1e-4
+
+    # The final mixer.
+    student_trust: float = 0.12
+    student_spread: float = 0.3
+    instinct_trust: float = 0.75
+    instinct_spread: float = 0.3
+    rival_spread: float = 0.06
+    judge_trust: float = 0.04
+    judge_spread: float = 0.25
+    confidence: float = 0.7
+    drift: float = 5e-4
