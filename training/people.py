@@ -6,6 +6,7 @@ for people come from those, so that nobody is scored by a network that has seen 
 
 import argparse
 import math
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,12 +41,12 @@ def examples_of(recording: Recording) -> Examples:
     game = game_of(CLASSIC)
     history, clues, steps = History(game), Clues(game), Steps(game)
     senses, inputs, taken = instinct.Senses(game.cycle), [], []
-    for person, bot in recording:
-        inputs.append(senses.inputs(clues.guesses(history, steps.counts())[:, SHARES]))
-        taken.append((person - senses.last) % 3)
+    for throw, (following, _) in pairwise(recording):
         for memory in (history, steps, senses):
-            memory.add(person, bot)
-    importance = 1 + 4 * np.exp(-np.arange(len(recording), dtype=np.float32) / OPENING)
+            memory.add(*throw)
+        inputs.append(senses.inputs(clues.guesses(history, steps.counts())[:, SHARES]))
+        taken.append((following - senses.last) % 3)
+    importance = 1 + 4 * np.exp(-np.arange(len(taken), dtype=np.float32) / OPENING)
     return Examples(np.array(inputs), np.array(taken), importance)
 
 

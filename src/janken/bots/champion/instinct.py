@@ -30,10 +30,7 @@ def _facts(throws: tuple[tuple[int, int], ...]) -> Array:
     """The latest throws, newest first, as yes-or-no facts. A shape is its place in the ring."""
     facts = np.zeros((3 * REMEMBERED + 1, 3), dtype=np.float32)
     facts[-1, :2] = 1, len(throws) < REMEMBERED
-    if throws:
-        facts[0, throws[0][0]] = facts[1, (throws[0][1] - throws[0][0]) % 3] = 1
-    else:
-        facts[-1, 2] = 1
+    facts[0, throws[0][0]] = facts[1, (throws[0][1] - throws[0][0]) % 3] = 1
     if len(throws) > 1:
         facts[2, (throws[0][1] - throws[1][1]) % 3] = 1
     for age, ((theirs, ours), (before, _)) in enumerate(pairwise(throws), 1):
@@ -46,17 +43,17 @@ class Senses:
 
     def __init__(self, cycle: tuple[int, ...]) -> None:
         self._cycle = cycle
-        self._throws: tuple[tuple[int, int], ...] = ()
+        self.throws: tuple[tuple[int, int], ...] = ()
         self.orders = [np.roll(cycle, -place) for place in range(3)]
         self.last = 0
 
     def add(self, theirs: int, ours: int) -> None:
         self.last = self._cycle.index(theirs)
-        self._throws = ((self.last, self._cycle.index(ours)), *self._throws[: REMEMBERED - 1])
+        self.throws = ((self.last, self._cycle.index(ours)), *self.throws[: REMEMBERED - 1])
 
     def inputs(self, shares: Array) -> Array:
         turned = shares.take(self.orders[self.last], axis=0)
-        return np.concatenate((_facts(self._throws), turned), axis=None)
+        return np.concatenate((_facts(self.throws), turned), axis=None)
 
 
 class Instinct:
@@ -73,7 +70,8 @@ class Instinct:
 
     def guess(self, shares: Array) -> Array:
         """Log-odds for each shape."""
-        if not self._senses:
+        # Every match would open alike if it had an opinion on the first throw.
+        if not (self._senses and self._senses.throws):
             return self._no_opinion
         units = np.maximum(self._hidden.dot(self._senses.inputs(shares)), 0)
         log_odds: Array = self._outputs[self._senses.last].dot(units)

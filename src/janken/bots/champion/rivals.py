@@ -60,7 +60,9 @@ class Pickers:
 
     def guesses(self, guesses: Array) -> Array:
         best = self.scores.table.take(self._places).argmax(axis=1)
-        return self.scores.candidates(guesses).take(self._members.take(best + self._starts), axis=1)
+        chosen = self._members.take(best + self._starts)
+        picks: Array = self.scores.candidates(guesses).take(chosen, axis=1)
+        return picks
 
 
 class Rivals:

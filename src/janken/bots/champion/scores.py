@@ -35,11 +35,10 @@ class Scores:
         kept = [_by_result(*scoring.kept, scoring.as_opponent) for scoring in scorings]
         added = [_by_result(*scoring.added, scoring.as_opponent) for scoring in scorings]
         self._changes = np.array(kept + added, dtype=np.float32)
-        self._candidates: Array
         self.table = np.zeros((len(scorings), LEVELS * guesses), dtype=np.float32)
 
     def candidates(self, guesses: Array) -> Array:
-        self._candidates = self._second_guess.dot(guesses).reshape(self._size, -1)
+        self._candidates: Array = self._second_guess.dot(guesses).reshape(self._size, -1)
         return self._candidates
 
     def learn(self, results: Array) -> None:
