@@ -32,6 +32,8 @@ FORMATS = {
     "def player(prev_play): return 'P'\ndef act(obs): return 'RPS'.index(player(''))": "kaggle",
     "class player: pass\n" + AGENT: "kaggle",
     "class output: pass\n" + AGENT: "kaggle",
+    "output = []\ndef act(o, c): return 1": "kaggle",
+    "def player(n): return n\ndef act(o, c): return player(1)": "kaggle",
     "def output(): pass\n" + AGENT: "kaggle",
     "output = 'R'\n" + AGENT: "kaggle",
     "output = []\ndef agent(): return 1": "kaggle",

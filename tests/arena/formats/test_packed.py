@@ -98,6 +98,7 @@ def test_a_changed_model_changes_the_contents(folder):
         ({"/out.py": ""}, "a.tar.gz", "outside its folder"),
         ({"C:out.py": ""}, "a.tar.gz", "outside its folder"),
         ({"link": Path(".."), "link/out.py": ""}, "a.tar.gz", "is a link"),
+        ({"a" * 300: ""}, "a.tar.gz", "too long a name"),
         ({"a": "", "a/b": ""}, "a.tar.gz", "both a file and a folder"),
         ({"a": "0" * 600, "b": "0" * 600}, "a.zip", "unpack to at most"),
         ({"a": "0" * 100_000}, "a.tar.gz", "unpack to at most"),

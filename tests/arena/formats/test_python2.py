@@ -198,3 +198,8 @@ def test_objects_as_keys_play_the_same_each_time(folder):
 def test_an_unseeded_bot_draws_what_python_3_would(folder):
     draws = "import random\noutput = random.choice('RPS')\n"
     assert letters(write("old.py", draws), 30) == letters(write("new.py", draws + "f''"), 30)
+
+
+def test_a_long_table_of_elifs(folder):
+    rows = "".join(f"elif n == {n}: output = '{'RPS'[n % 3]}'\n" for n in range(500))
+    assert letters(write("old.py", f"n = 998 / 2\nif 0: pass\n{rows}"), 1) == "P"

@@ -1,6 +1,7 @@
 """The files in a submission's archive. They are read into memory, and nothing is extracted."""
 
 import io
+import os
 import re
 import zlib
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from janken.text import printable, quote
 LARGEST_UNPACKED = 100_000_000  # bytes, which is also Kaggle's limit
 MOST_FILES = 10_000
 
+_LONGEST_NAME, _LONGEST_PATH = 255, 800  # which file systems take
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _TAR_MARK = slice(257, 262)
 _DAMAGE = (EOFError, OSError, RuntimeError, ValueError, zlib.error)
@@ -53,7 +55,10 @@ def inner_path(name: str) -> str:
     parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".")]
     if not parts or name[0] in "/\\" or ".." in parts or re.search(r"(^|[/\\])\w:|\0", name):
         raise InputError(f"{quote(name)} in it would land outside its folder")
-    return "/".join(parts)
+    path = "/".join(parts)
+    if len(path) > _LONGEST_PATH or max(len(os.fsencode(part)) for part in parts) > _LONGEST_NAME:
+        raise InputError(f"{quote(name)} in it has too long a name")
+    return path
 
 
 def check_paths(files: dict[str, bytes]) -> None:
@@ -90,4 +95,7 @@ def _in_zip(data: bytes) -> Iterator[tuple[str, IO[bytes] | None]]:
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for member in archive.infolist():
+            # zipfile expands the rarer methods without any limit.
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError("it is compressed by a method other than the usual one, deflate")
             yield member.filename, None if member.is_dir() else archive.open(member)

@@ -28,7 +28,7 @@ def files_in(data: bytes, shown: str) -> dict[str, bytes]:
         for cell in _code_cells(data, shown):
             if magic := _WRITEFILE.match(cell):
                 words, appends = _APPEND.subn("", magic["words"])
-                name = _name(words.strip().strip("\"'"))
+                name = _name(words.strip().strip("\"'").encode(errors="replace").decode())
                 body = cell[magic.end() :].removesuffix("\n") + "\n"
                 before = files.get(name, b"") if appends else b""
                 files[name] = before + body.encode(errors="replace")

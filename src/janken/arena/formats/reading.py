@@ -6,22 +6,20 @@ import re
 import warnings
 from importlib.util import decode_source
 
-from janken.arena.formats import archives, notebooks
+from janken.arena.formats import notebooks, packed
 from janken.arena.formats.botfile import BotFile
 from janken.arena.formats.detection import format_and_member
 from janken.arena.formats.outline import Outline
 from janken.arena.formats.python2 import semantics, syntax
 from janken.arena.formats.rpscontest import detection as rpscontest
 from janken.errors import InputError
-from janken.text import decode_file, listing, printable, quote, suggestion, using_file
+from janken.text import decode_file, printable, quote, using_file
 
 LARGEST_FILE = 100_000_000  # bytes, which is also Kaggle's limit
 
 _SUFFIXES = (".py", ".ipynb", ".tar.gz", ".tgz", ".tar", ".zip")
 _MEMBER = re.compile(r"(?P<path>.+?):(?P<member>[^\W\d]\w*)\s*(?P<call>\(.*)?", re.DOTALL)
 _ENTRY = re.compile(r"(?P<path>.+?\.(?:ipynb|gz|tgz|tar|zip)):(?P<entry>.+\.py)", re.IGNORECASE)
-_MOST_LISTED = 30
-_USUAL_ENTRIES = ("main.py", "submission.py")
 
 
 def bot_files_in(folder: str) -> list[str]:
@@ -41,12 +39,12 @@ def read_bot_file(spec: str, stated_format: str | None = None) -> BotFile:
         data = file.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise InputError(f"a bot may have at most {LARGEST_FILE // 10**6} MB", shown)
-    packed = _unpack(path, data, shown)
-    if packed is None and entry:
+    files = packed.files_in(path, data, shown)
+    if files is None and entry:
         raise InputError("this is no notebook or archive, so it holds no files", shown)
-    if packed is not None:
-        entry = _choose_entry(packed, entry, shown)
-        data, shown = packed[entry], f"{shown}:{printable(entry)}"
+    if files is not None:
+        entry = packed.entry_of(files, entry, shown)
+        data, shown = files[entry], f"{shown}:{printable(entry)}"
     source = notebooks.without_writefile(_decode(data, shown))
 
     tree, translation = _parse(source, shown)
@@ -68,7 +66,7 @@ def read_bot_file(spec: str, stated_format: str | None = None) -> BotFile:
         imports=outline.imports,
         python2=translation if format_ == "rpscontest" else None,
         entry=entry,
-        packed=tuple(sorted((packed or {}).items())),
+        packed=tuple(sorted((files or {}).items())),
     )
 
 
@@ -104,47 +102,6 @@ def _arguments(call: str, shown: str) -> str:
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         raise wrong from None
     return ast.unparse(literal)
-
-
-def _unpack(path: str, data: bytes, shown: str) -> dict[str, bytes] | None:
-    if archives.is_archive(data):
-        return archives.files_in(data, shown)
-    if notebooks.is_notebook(path, data):
-        return notebooks.files_in(data, shown)
-    return None
-
-
-def _choose_entry(files: dict[str, bytes], entry: str, shown: str) -> str:
-    """Which file of a notebook or an archive is the bot."""
-    scripts = [name for name in files if name.endswith(".py")]
-    if entry in files:
-        return entry
-    if entry:
-        raise InputError(f"it holds no {quote(entry)}{suggestion(entry, scripts)}", shown)
-    depth = min((name.count("/") for name in scripts), default=0)
-    scripts = [name for name in scripts if name.count("/") == depth]
-    for usual in _USUAL_ENTRIES:
-        if len(found := [name for name in scripts if name.rpartition("/")[2] == usual]) == 1:
-            return found[0]
-    if (
-        0 < len(scripts) <= _MOST_LISTED
-        and len(unused := [name for name in scripts if not _is_imported(name, files)]) == 1
-    ):
-        return unused[0]
-    if not scripts:
-        raise InputError("it holds no Python file; Kaggle looks for main.py", shown)
-    raise InputError(
-        f"it holds several files, so name one, as in {shown}:{printable(scripts[0])}; "
-        f"they include {listing(map(printable, scripts[:_MOST_LISTED]), 'and')}",
-        shown,
-    )
-
-
-def _is_imported(name: str, files: dict[str, bytes]) -> bool:
-    module = re.escape(name.rpartition("/")[2].removesuffix(".py")).encode(errors="replace")
-    statement = re.compile(rb"^\s*(from|import)\s+%b\b" % module, re.MULTILINE)
-    others = (data for other, data in files.items() if other != name and other.endswith(".py"))
-    return any(map(statement.search, others))
 
 
 def _decode(data: bytes, shown: str) -> str:

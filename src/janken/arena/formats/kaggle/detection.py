@@ -51,7 +51,13 @@ def _fit_of_last(name: str, definition: Function | ast.ClassDef, outline: Outlin
         if outline.words & _FIELDS or not outline.is_helper(name):
             return Fit.SURE
         return Fit.POSSIBLE if outline.has_letters else Fit.LIKELY
-    return Fit.LIKELY if "agent" in name.lower() else Fit.POSSIBLE
+    is_there_to_be_called = len(parameters(definition)) == 2 and not outline.is_helper(name)
+    is_last = name == [*outline.names][-1]
+    return (
+        Fit.LIKELY
+        if "agent" in name.lower() or (is_there_to_be_called and is_last)
+        else Fit.POSSIBLE
+    )
 
 
 def _is_an_agent(function: Function) -> bool:

@@ -25,6 +25,7 @@ def install(*, translated: bool) -> dict[str, Any]:
     if not translated:
         return vars(builtins) | _COMMON
     library.restore_random()
+    sys.set_int_max_str_digits(0)
     return _ALL
 
 

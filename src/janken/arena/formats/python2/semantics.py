@@ -1,9 +1,10 @@
 """Rewrites a syntax tree to mean what it did in Python 2, by calls to `runtime`'s helpers."""
 
 import ast
+import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from types import CodeType
 from typing import Any
 
@@ -15,12 +16,15 @@ OLD_METHODS = {
     *("decode", "encode", "has_key", "iteritems", "iterkeys", "itervalues"),
     *("message", "next", "sort", "translate"),
 }
+_DEEPEST = 10_000  # calls: each `elif` of a generated table nests the tree one deeper
 _ORDERINGS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 
 
 def compile_python2(source: str, filename: str, mode: str = "exec") -> CodeType:
     """`source` is Python 2 that is already in Python 3's syntax."""
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), ExitStack() as stack:
+        stack.callback(sys.setrecursionlimit, limit := sys.getrecursionlimit())
+        sys.setrecursionlimit(max(limit, _DEEPEST))
         tree = ast.parse(source, filename, mode)
         tree = _Operators(tree).visit(_Scopes().visit(tree))
         code: CodeType = compile(ast.fix_missing_locations(tree), filename, mode, dont_inherit=True)
