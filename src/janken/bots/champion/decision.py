@@ -13,10 +13,10 @@ from random import Random
 
 from janken.bots.champion.game import Array, Game
 
-SOFTNESS = 0.03  # answers within about this gain of the best one share the throw
-FIRST_SUSPICION = 0.03  # the probability that we are being read, before any throw
-NEW_SUSPICION = 1e-5  # that a reading starts at any one throw
-READER_SLIPS = 0.5  # the share of throws at which a reader only guesses, as one from memory does
+SOFTNESS = 0.035  # answers within about this gain of the best one share the throw
+FIRST_SUSPICION = 0.05  # the probability that we are being read, before any throw
+NEW_SUSPICION = 1e-4  # that a reading starts at any one throw
+READER_SLIPS = 0.1  # the share of throws that even a reader gets wrong
 FORECAST_SLIPS = 0.01  # and the forecast, however sure it is
 
 

@@ -38,8 +38,9 @@ class Scores:
         self.table = np.zeros((len(scorings), LEVELS * guesses), dtype=np.float32)
 
     def candidates(self, guesses: Array) -> Array:
-        self._candidates: Array = self._second_guess.dot(guesses).reshape(self._size, -1)
-        return self._candidates
+        candidates: Array = self._second_guess.dot(guesses).reshape(self._size, -1)
+        self._candidates = candidates
+        return candidates
 
     def learn(self, results: Array) -> None:
         changes = self._changes.dot(results).dot(self._candidates)
