@@ -124,6 +124,12 @@ def test_a_fault_has_its_line(sentence, cause):
     assert [fault.line for fault in caught.value.faults] == [4]
 
 
+@pytest.mark.parametrize("losers", [1001, 30_000])
+def test_too_many_shapes(losers):
+    with pytest.raises(RulesError, match="more than 1,001 shapes"):
+        Rules.parse_text("".join(f"a beats b{number}\n" for number in range(losers)))
+
+
 def test_a_misspelled_name():
     with pytest.raises(RulesError, match="unknown shape 'Scisors'; did you mean 'Scissors'"):
         Rules.parse_text("shapes: Rock, Paper, Scissors\nRock crushes Scisors" + REST)

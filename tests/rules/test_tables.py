@@ -67,6 +67,7 @@ def faults(text):
         ("55/45", "45/55", "", 10),
         ("(1, -1)", "(-1, 1)", "(0, 0)", 1),
         ("1,-1", "-1,1", "0,0", 1),
+        ("1.000,5", "-1\xa0000,5", "0", 1000.5),
         ("1,000.5", "-1,000.5", "0", 1000.5),
     ],
 )
@@ -95,6 +96,9 @@ def test_cells(win, lose, same, stake, delimiter):
         "#,Name,Rock,Paper,Scissors\n1,Rock,,L,W\n2,Paper,,,L\n3,Scissors",
         ",Rock,Paper,Scissors,,Key\nRock,,L,W,,2\nPaper,,,L,,3\nScissors",
         ",vs Rock,vs. Paper,✂️ Scissors\nRock,,L,W\nPaper,,,L\nScissors",
+        "Paper,Rock,Move,Scissors\nL,,Rock,W\n,W,Paper,L\nW,L,Scissors,",
+        ",Rock,Paper,Scissors,Artist\nRock,,L,W,not chosen\nPaper,,,L\nScissors",
+        "```csv\nwinner,loser,by\nRock,Scissors,1\nPaper,Rock,1\nScissors,Paper,1\nTotal,,3\n```",
         ",R,Pap.,Scs\nRock,,L,W\nPaper,,,L\nScissors",
         "Rock,0,-1,1\nPaper,1,0,-1\nScissors,-1,1,0",
         "Rock,Paper,Scissors\nRock,0,-1,1\nPaper,1,0,-1\nScissors,-1,1,0",
@@ -180,6 +184,7 @@ def test_labels_say_which_way_round(title, corner, sign):
         ("winner,loser\na,b\nb,a", ("b", "a"), 3, "another result on line 2"),
         ("winner,verb,loser\na,loses to,b", (), 2, "under the winners"),
         ("winner,loser,stake\na,b,-1", ("a", "b"), 2, "above 0"),
+        ("winner,loser,stake\na,b,2\nb,c,", (), 3, "not a number"),
         ("winner,loser\na,b\nb,c", ("a", "c"), None, "no result"),
     ],
 )

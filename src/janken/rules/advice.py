@@ -31,13 +31,13 @@ def advise(rules: "Rules") -> Iterator[str]:
 
     mix, strength, against_mix = rules.equilibrium(), rules.strength(), rules.against_mix()
     even = 1 / len(mix)
-    strong = [s for s in mix if strength[s] > 0 and round(mix[s] / even, 6) >= _TOO_STRONG]
+    strong = [s for s in mix if strength[s] >= 0 and round(mix[s] / even, 6) >= _TOO_STRONG]
     strong.sort(key=lambda shape: -round(mix[shape], 9))
     if strong:
         yield (
             f"Too strong: {_some([f'{s} ({percent(mix[s])})' for s in strong])}. "
             f"{'It takes' if len(strong) == 1 else 'Each takes'} well over an even "
-            f"{percent(even)} of the mix, and gains against a random opponent."
+            f"{percent(even)} of the mix, and holds its own against a random opponent."
         )
     best = max(strength, key=strength.__getitem__)
     if all(strength[shape] < strength[best] for shape in strong):

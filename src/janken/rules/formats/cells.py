@@ -100,6 +100,8 @@ class Notation:
         """The number, or NaN if there is none or no telling which."""
         if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits) and not self._comma:
             digits = digits.replace(",", "") if self._point or digits.count(",") > 1 else "nan"
+        elif re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+,\d+", digits):
+            digits = digits.replace(".", "")
         elif re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits) and self._comma:
             digits = "nan"
         try:
@@ -124,6 +126,7 @@ def naming_a_winner(text: str, row: str, column: str) -> int | None:
 
 def _tidy(text: str) -> str:
     spaced = "".join(f" {c}" if unicodedata.decomposition(c)[:5] == "<frac" else c for c in text)
+    spaced = re.sub(r"(?<=\d)\s(?=\d{3}\b(?!/))", "", spaced)  # thousands
     return " ".join(fold(spaced).translate(_DASHES).removeprefix("'").split())
 
 

@@ -12,7 +12,7 @@ from functools import partial
 from janken.rules.formats.cells import Notation
 from janken.rules.formats.direction import side_of
 from janken.rules.formats.draft import OTHERWISE, Draft
-from janken.rules.formats.names import bare
+from janken.rules.formats.names import bare, is_total
 from janken.rules.formats.sheets import Row, Sheet
 from janken.rules.formats.stakes import Grid, read_grid
 from janken.rules.formats.verbs import says_it_loses, sense_of
@@ -78,7 +78,8 @@ def _read_sentences(sheet: Sheet, rows: list[Row], column_of: dict[str, int]) ->
     notation = Notation({row.at(columns[-1]) for row in rows}, sheet.decimal_comma)
     for row in rows:
         winner, verb, loser, stake = map(row.at, columns)
-        if _is_otherwise(row):
+        first = next(filter(None, row.cells))
+        if _is_otherwise(row) or (not (winner and loser) and is_total(first)):
             continue
         number = notation.read(stake)
         if not winner or not loser:
@@ -86,7 +87,7 @@ def _read_sentences(sheet: Sheet, rows: list[Row], column_of: dict[str, int]) ->
         elif says_it_loses(verb):
             cause = f"{quote(winner)} stands under the winners, but it {quote(verb)} {quote(loser)}"
             draft.faults.add(cause, line=row.line)
-        elif number.kind not in ("blank", "number"):
+        elif number.kind != "number" and "stake" in column_of and sense_of(verb) != 0:
             draft.faults.add(f"the stake {quote(stake)} is not a number", line=row.line)
         else:
             draws = sense_of(verb) == 0 or number[:2] == ("number", 0)

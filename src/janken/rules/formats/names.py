@@ -12,7 +12,7 @@ _TOTALS = (
 _TOTAL = re.compile(rf"(?:(?:grand|row|column|col) )?(?:{_TOTALS})[.:]?")
 _REMARK = re.compile(
     rf"\b(?:{_TOTALS}|overall|net|scores?|points|pts|rank|ranking|tier|rating|rate|wins|losses"
-    r"|draws|ties|count|median|strength|balance|notes?|comments?|description)\b|^[#%Σσ∑]$"
+    r"|draws|ties|count|median|strength|balance|notes?|remarks?|comments?|description)\b|^[#%Σσ∑]$"
 )
 _FORMULA = re.compile(r"\s*[-=+@']")
 

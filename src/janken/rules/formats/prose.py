@@ -9,7 +9,7 @@ from janken.errors import RulesError
 from janken.rules.formats.clauses import Word, clauses_of, is_emoji, words_of
 from janken.rules.formats.draft import OTHERWISE
 from janken.rules.formats.sheets import without_markup
-from janken.rules.schema import MOST_SHAPES, TOO_MANY_SHAPES
+from janken.rules.schema import TOO_MANY_SHAPES
 
 ARTICLES = ("the", "a", "an")
 
@@ -21,6 +21,7 @@ _FLOURISH = re.compile(
 )  # ends the five-shape chant
 _SHAPES = re.compile(r"shapes\s*:(.*)", re.IGNORECASE)
 _LONGEST_LINE = 100_000
+_MOST_WORDS = 20_000
 _LONGEST_CLAUSE = 7  # words
 
 
@@ -37,7 +38,7 @@ class Document:
     def __init__(self, text: str) -> None:
         self.declared: list[tuple[str, int]] = []
         self.rest_draw = False
-        lines = list(self._lines(text))
+        lines = list(self._lines(_within_limits(text.split("\n"))))
         plain = [[word for word in line.words if not is_emoji(word)] for line in lines]
         self._shapes = _both_first_and_last(plain)
         if len(self._shapes) > 1:  # then emoji only adorn the names
@@ -48,13 +49,8 @@ class Document:
         kept = {line.number for line in self.sentences}
         self.prose = [line.number for line in lines if line.number not in kept]
 
-    def _lines(self, text: str) -> Iterator[Line]:
-        first_words = set()
-        for number, whole in enumerate(text.split("\n"), 1):
-            if len(whole) > _LONGEST_LINE:
-                raise RulesError(
-                    f"a line may hold {_LONGEST_LINE:,} characters at most", None, number
-                )
+    def _lines(self, lines: list[str]) -> Iterator[Line]:
+        for number, whole in enumerate(lines, 1):
             bullet = _BULLET.match(whole)
             line = without_markup(whole[bullet.end() :] if bullet else whole.lstrip(" \t>"))
             line = _FLOURISH.sub("", line).strip()
@@ -65,11 +61,7 @@ class Document:
             elif OTHERWISE.fullmatch(line):
                 self.rest_draw = True
             else:
-                words = words_of(line)
-                first_words.add(words[0].key)
-                if len(first_words) > 2 * MOST_SHAPES:
-                    raise RulesError(TOO_MANY_SHAPES)
-                yield Line(number, line, words, bool(bullet))
+                yield Line(number, line, words_of(line), bool(bullet))
 
     def _sentences(self, lines: list[Line]) -> Iterator[Line]:
         """The lists and paragraphs in which at least half of the lines look like rules."""
@@ -94,6 +86,18 @@ class Document:
 
     def _is_shape(self, word: Word) -> bool:
         return word.is_name or word.key in self._shapes
+
+
+def _within_limits(lines: list[str]) -> list[str]:
+    """Parsing takes time, so first refuse what cannot be a game of 1,001 shapes."""
+    words: set[str] = set()
+    for number, line in enumerate(lines, 1):
+        if len(line) > _LONGEST_LINE:
+            raise RulesError(f"a line may hold {_LONGEST_LINE:,} characters at most", None, number)
+        words.update(line.split())
+        if len(words) > _MOST_WORDS:
+            raise RulesError(f"{TOO_MANY_SHAPES}, or more than {_MOST_WORDS:,} different words")
+    return lines
 
 
 def _both_first_and_last(lines: list[list[Word]]) -> set[str]:

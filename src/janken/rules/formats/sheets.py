@@ -93,7 +93,7 @@ def _delimited(text: str) -> Sheet:
     try:
         for cells in reader:
             tidy = cell_text if reader.line_num > line else str.strip
-            if any(cells := list(map(tidy, cells))):
+            if any(cells := list(map(tidy, cells))) and not cells[0].startswith("```"):
                 rows.append(Row(line, cells))
             line = reader.line_num + 1
     except csv.Error:  # a cell of over 128 kB, so this is no table

@@ -77,6 +77,9 @@ def _find(sheet: Sheet) -> _Frame | Callable[[], Draft] | None:
         for top in tops:
             if frame := _frame_by_order(rows, top, margin):
                 return frame
+        if moved := _with_names_first(rows, tops):
+            sheet.rows = moved[1]
+            return moved[0]
     return None
 
 
@@ -95,12 +98,29 @@ def _frame_by_names(
     down = {key(row.at(left)) for row in below if row.at(left) and len(row.cells) > left + 1}
     shared = len(across & down)
     if shared >= 2 and 2 * shared > min(len(across), len(down)) and 3 * shared >= len(across):
-        # Results also repeat each other, but they have names to their left.
+        # Results recur across and down too, but they repeat, or have names to their left.
         is_inside = all(any(row.cells[:left]) for row in below[:2])
-        if not (is_inside and all(map(_is_result, across & down))):
+        repeats = len(across) < sum(map(bool, labels))
+        if not ((is_inside or repeats) and all(map(_is_result, across & down))):
             return _Frame(top, left, labels)
     if shared and len(across) > MOST_SHAPES + _MOST_REMARKS:
         raise RulesError(TOO_MANY_SHAPES)
+    return None
+
+
+def _with_names_first(rows: list[Row], tops: range) -> tuple[_Frame, list[Row]] | None:
+    """A table whose names stand among or after its results, with those names moved to the left."""
+    for top in tops[: len(rows) - 2]:
+        labels = set(rows[top].cells) - {""}
+        for column, name in enumerate(rows[top + 1].cells):
+            if name in labels and not _is_result(name):
+                moved = [
+                    Row(n, [*c[column : column + 1], *c[:column], *c[column + 1 :]])
+                    for n, c in rows
+                ]
+                if frame := _frame_by_names(moved, top, 0, bare):
+                    return frame, moved
+                return None
     return None
 
 
@@ -189,7 +209,7 @@ class _Layout:
         taken = {column for _, column in self.shapes}
         names = [row.at(frame.left) for row, _ in self.shapes]
         for column, label in self._columns.items():
-            if column not in taken and is_remark(label):
+            if column not in taken and (is_remark(label) or self._holds_prose(column)):
                 self.left_out.append(f"the column {quote(label)}")
             elif column not in taken:
                 twice = bare(label) in map(bare, names)
@@ -246,6 +266,10 @@ class _Layout:
                 self._faults.add(f"the row {quote(label)} {cause}", label, line=row.line)
                 if len(self._faults) > MOST_SHAPES:
                     raise RulesError(TOO_MANY_SHAPES)
+
+    def _holds_prose(self, column: int) -> bool:
+        texts = [row.at(column) for row, _ in self.shapes if row.at(column)]
+        return bool(texts) and all(len(text) > 3 and not _is_result(text) for text in texts)
 
     @staticmethod
     def _is_a_total(label: str, has_column: bool, texts: Iterable[str], is_last: bool) -> bool:
