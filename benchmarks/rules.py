@@ -4,7 +4,8 @@ import multiprocessing
 import resource
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -12,8 +13,15 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import linprog
 
-from benchmarks.common import best_time, print_machine, print_table
+from benchmarks.common import print_machine, print_table
 from janken import Rules
+
+
+def cpu_time(work: Callable[[], object]) -> float:
+    """One long run is steadier by the processor's time than by the clock."""
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def random_stakes(size: int) -> np.ndarray:
@@ -29,14 +37,14 @@ def random_rules(size: int) -> Rules:
 
 def solve_by_janken(size: int) -> tuple[float, float]:
     """Seconds, and the most megabytes that the whole process has held."""
-    seconds = best_time(random_rules(size).equilibrium, 1)
+    seconds = cpu_time(random_rules(size).equilibrium)
     most = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, most / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
 def solve_plainly(size: int) -> float:
     ones = np.ones(size)
-    return best_time(partial(linprog, -ones, random_stakes(size) + 2, ones, method="highs-ipm"), 1)
+    return cpu_time(partial(linprog, -ones, random_stakes(size) + 2, ones, method="highs-ipm"))
 
 
 def solving() -> Iterator[list[str]]:
@@ -54,19 +62,20 @@ def solving() -> Iterator[list[str]]:
 
 
 def loading(folder: Path) -> Iterator[list[str]]:
-    for size in (101, 1001):
+    Rules.parse_text("a beats b")  # loads the readers
+    for size in (331, 1001):
         rules, row = random_rules(size), [f"{size:,}"]
         for form in ("json", "toml", "csv"):
             path = folder / f"rules.{form}"
             path.write_text(rules.to_text(form), encoding="utf-8")
-            seconds = best_time(partial(Rules.load, path), 2)
+            seconds = cpu_time(partial(Rules.load, path))
             row.append(f"{1e6 * seconds / (size * (size - 1) / 2):.1f}")
         yield row
 
 
 if __name__ == "__main__":
     print_machine()
-    header = ["shapes", "equilibrium, s", "plain linprog, s", "ratio", "janken's peak, MB"]
+    header = ["shapes", "equilibrium, CPU s", "plain linprog, CPU s", "ratio", "janken's peak, MB"]
     print_table(header, solving())
     with tempfile.TemporaryDirectory() as name:
         print_table(["shapes", "loading JSON, µs a pair", "TOML", "CSV"], loading(Path(name)))

@@ -60,9 +60,10 @@ def test_a_share_of_a_billionth_is_still_worth_throwing():
     assert rules_of(stakes).never_worth_throwing() == ()
 
 
-def test_the_classic_game_nested_in_itself():
-    stakes = np.zeros((41, 41))
-    for paper in range(1, 41, 2):  # all shapes so far are the rock of the next game
+@pytest.mark.parametrize("size", [41, 101])
+def test_the_classic_game_nested_in_itself(size):
+    stakes = np.zeros((size, size))
+    for paper in range(1, size, 2):  # all shapes so far are the rock of the next game
         stakes[paper, :paper] = stakes[:paper, paper + 1] = stakes[paper + 1, paper] = 1
     stakes -= stakes.T
     assert mix_of(stakes)[::-2][:4] == pytest.approx([1 / 3, 1 / 9, 1 / 27, 1 / 81])

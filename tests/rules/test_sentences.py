@@ -22,6 +22,7 @@ REST = "\nPaper covers Rock\nScissors cut Paper\n"
         "Scissors are weak against Rock" + REST,
         "Scissors fall into Rock (Rock wins)" + REST,
         '"Rock" puts big dents into "Scissors"' + REST,
+        "Scissors lose badly to Rock" + REST,
         "Scissors < Rock" + REST,
         "Scissors vs. Rock -> Rock wins" + REST,
         "Rock: crushes Scissors; loses to Paper" + REST,

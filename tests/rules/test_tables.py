@@ -90,7 +90,8 @@ def test_cells(win, lose, same, stake, delimiter):
         "sep=;\n" + table("W", "L", delimiter=";"),
         "[draft]\n" + table("W", "L"),
         ",Scissors,ROCK, paper\nRock,W,,L\n\nPaper,L,W,\nScissors,,L,W",
-        ",Rock,Paper,Scissors,Total\nRock,0,0,1,1\nPaper,1,0,0,1\nScissors,0,1,0,1\nTotal,1,1,1,3",
+        ",Rock,Paper,Scissors,Total wins\nRock,0,0,1,1\nPaper,1,0,0,1\nScissors,0,1,0,1"
+        "\nTotal wins,1,1,1,3",
         ",Rock,Paper,Scissors,Tier\nRock,,L,W,A\nPaper,,,L,B\nScissors,,,,C\nAverage,1,1,1",
         ",,Defender,,\n,,Rock,Paper,Scissors\nAttacker,Rock,,L,W\n,Paper,,,L\n,Scissors",
         "#,Name,Rock,Paper,Scissors\n1,Rock,,L,W\n2,Paper,,,L\n3,Scissors",
@@ -142,6 +143,11 @@ def test_layouts(text):
         (",Attacker\n", "Defender", -1),
         ("Attackers are in the columns\n", "", -1),
         ("Columns attack\n", "", -1),
+        ("Rows are defenders\n", "", -1),
+        ("Row loses to column\n", "", -1),
+        ("", "is beaten by →", -1),
+        ("Rows attack; columns defend\n", "", 1),
+        ("L = column wins\n", "", 1),
     ],
 )
 def test_labels_say_which_way_round(title, corner, sign):
@@ -176,6 +182,7 @@ def test_labels_say_which_way_round(title, corner, sign):
         (",a,b\na,1,0,5\nb,2,1", ("a",), 2, "no heading"),
         (",a,b,c\na,,W,W\nb,L,,W", ("c",), 1, "has no row"),
         (",a,b\na,,W\nb,L,\nc,W,W", ("c",), 4, "has no column"),
+        (",a,b\na,,x\nb,,\nc,x,x", ("c",), 4, "has no column"),
         (",a,b\na,,W\na,,W\nb,L,", ("a",), 3, "given twice"),
         (",a,b,a\na,,W\nb,L,", ("a",), 1, "given twice"),
         (",$a,b\n$a,,W\nb,L,", ("$a",), 2, "cannot start with"),

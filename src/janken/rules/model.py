@@ -213,7 +213,8 @@ class Rules:
     def against_mix(self) -> dict[str, float]:
         """What each shape gains against the equilibrium: 0, or less by what it falls short.
 
-        A loss below a billionth of the largest stake counts as 0.
+        A loss below a billionth of the largest stake counts as 0, and so does one below a
+        millionth in a game with shares too small to compute.
         """
         return dict(zip(self._shapes, self._solution[1], strict=True))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from janken.errors import RulesError
+from janken.rules.formats.verbs import says_it_loses
 from janken.rules.spelling import fold
 from janken.text import quote
 
@@ -20,7 +21,11 @@ _FILLER = re.compile(r"\b(?:s|types?|elements?|moves?|choices?|characters?|pok[e
 _AXIS = re.compile(
     r"([↓⬇▼↴⇩]|\brows?\b|\bleft\b|\bdown\b|\bv\b)|[→➡▶►⇨>]|\bcol(?:umn)?s?\b|\btop\b|\bacross\b"
 )
-_ACTS = r"(?:beats?|wins?|defeats?|attack\w*|against|vs|versus|over)\b"
+_ACTS = r"(?:beats?|wins?|winn\w+|defeats?|attack\w*|against|vs|versus)\b"
+_SUFFERS = r"(?:loses|losers?|beaten|defend\w*)\b"
+# "L = column wins" says nothing against the usual way round.
+_KEY_TO_A_LOSS = re.compile(r"(?<!\w)(?:l|lose|loss|-\d|0|negative\b[\w ]*)\W*(?:=|:|means?|if)")
+_LONGEST_NOTE = 500
 
 
 def side_of(label: str) -> int:
@@ -56,8 +61,10 @@ def _in_corner(corner: str) -> int | None:
     """1 for the rows' results, -1 for the columns', 0 for no word on it, and None for a doubt."""
     sides = [-1 if match[1] else 1 for match in _SIDE.finditer(corner)]
     axes = [1 if match[1] else -1 for match in _AXIS.finditer(corner)]
+    if re.search(r"damage (taken|received)", corner):
+        return None
     if not sides:
-        return _in_words(corner)
+        return _in_words(corner) or -says_it_loses(" ".join(re.findall(r"\w+", corner)))
     if len(axes) == len(sides) == len(set(axes)):  # "defence → attack ↓", or "opponent →"
         return sides[0] * axes[0]
     if "\\" in corner:
@@ -70,13 +77,16 @@ def _in_corner(corner: str) -> int | None:
 
 
 def _in_words(note: str) -> int:
-    """What a title or a note says: "column beats row", or "attackers are in the columns"."""
+    """What a title or a note says: "column beats row", or "the rows are defenders"."""
+    note = fold(note[:_LONGEST_NOTE])
+    if _KEY_TO_A_LOSS.search(note):
+        return 0
 
-    def acts(axis: str) -> bool:
-        first = rf"\b{axis}s?(?:'s)?[ :=(]+(?:(?!rows?\b|col)\w+ ){{0,2}}{_ACTS}"
-        last = (
-            r"\b(?:attack|winn)\w*(?: types?)?(?: (?:is|are|in|on|along|across|down|the))*[ :=(]+"
-        )
-        return bool(re.search(rf"{first}|{last}{axis}s?\b(?! ?[:=])", fold(note[:500])))
+    def says(axis: str, role: str) -> bool:
+        first = rf"\b{axis}s?(?:'s)?[ :=(]+(?:(?!rows?\b|col)\w+ ){{0,2}}{role}"
+        last = rf"\b{role}(?: types?)?(?: (?:is|are|in|on|along|across|down|the))+[ :=(]+{axis}s?\b"
+        return bool(re.search(rf"{first}|{last}", note))
 
-    return acts("(?:row|left)") - acts("(?:column|top)")
+    rows, columns = "(?:row|left)", "(?:column|top)"
+    for_rows = says(rows, _ACTS) or says(columns, _SUFFERS)
+    return for_rows - (says(columns, _ACTS) or says(rows, _SUFFERS))

@@ -9,7 +9,10 @@ _TOTALS = (
     "totals?|sums?|averages?|avg|means?|summe|gesamt|durchschnitt|mittelwert|somme|moyenne"
     "|suma|promedio|soma|média|totale|totaal|итого|сумма|среднее|合計|平均|总计|合计"
 )
-_TOTAL = re.compile(rf"(?:(?:grand|row|column|col) )?(?:{_TOTALS})[.:]?")
+_TOTAL = re.compile(
+    rf"(?:(?:grand|row|column|col) )?(?:{_TOTALS}|overall)"
+    r"(?: \(?(?:wins|losses|scores?|points|damage|win rate|%)\)?)?[.:]?"
+)
 _REMARK = re.compile(
     rf"\b(?:{_TOTALS}|overall|net|scores?|points|pts|rank|ranking|tier|rating|rate|wins|losses"
     r"|draws|ties|count|median|strength|balance|notes?|remarks?|comments?|description)\b|^[#%Σσ∑]$"

@@ -78,6 +78,8 @@ class Document:
         if sum(map(len, clauses)) < 3 or max(map(len, clauses)) > _LONGEST_CLAUSE:
             return False
         endings = [any(map(self._is_shape, clause[-2:])) for clause in clauses]
+        if len(clauses[0]) == 3 and clauses[0][1].key in ("beats", ">"):
+            return True
         if not self._is_shape(clauses[0][0]):
             return all(endings) and len(clauses[0]) > 2
         if all(self._is_shape(word) for clause in clauses for word in clause):

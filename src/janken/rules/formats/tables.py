@@ -280,7 +280,8 @@ class _Layout:
     @staticmethod
     def _is_a_note(texts: list[str], is_last: bool) -> bool:
         """A note has no cells among the shapes' columns or, below the table, mostly words."""
-        return not texts or (is_last and 2 * sum(map(_is_result, texts)) <= len(texts))
+        results = sum(len(text) < 3 or _is_result(text) for text in texts)
+        return not texts or (is_last and 2 * results <= len(texts))
 
     def _check_widths(self, sheet: Sheet) -> None:
         """A result beyond the header, or a row that falls short, means that cells have moved."""

@@ -11,7 +11,7 @@ _PARTICLES = (
     "|beneath|between|by|down|for|from|in|inside|into|like|near|no|of|off|on|onto|out|over|past"
     "|than|through|to|under|up|upon|vs|with|within|without"
 )
-_SIMPLE = re.compile(rf"(?:{_HELPERS} )*\S+(?: (?:{_PARTICLES}))*")
+_SIMPLE = re.compile(rf"(?:{_HELPERS} )*\S+(?: (?:{_PARTICLES}|\w{{3,}}ly))*")
 _PHRASE = re.compile(rf"\w+s .+ (?:{_PARTICLES})")
 _DRAWS = re.compile(
     r"=|\b(?:draws?|drew|ties?|tied|even|neutral|equals?|level) (?:with|against|vs|to)$"
@@ -19,7 +19,8 @@ _DRAWS = re.compile(
 )
 _LOSES = re.compile(
     r"<|\b(?:loo?ses?|lost|losing|yields?|succumbs?|surrenders?|submits?|weak(?:er)?|vulnerable"
-    r"|inferior|worse|disadvantage) (?:out )?(?:to|against|vs|versus|over|than|from|by|with)$"
+    r"|inferior|worse|disadvantage) (?:out |\w+ly )?"
+    r"(?:to|against|vs|versus|over|than|from|by|with)$"
     r"|\bfalls? (?:prey |victim )?to$|\b(?:verliert|pierde|perde?|проигрывает)\b"
     r"|^(?:is|are|gets?) .*\bby$"
 )
