@@ -15,7 +15,17 @@ from benchmarks import fields
 from benchmarks.champion import Rows, nets, parser_for, per_hundred, with_interval
 from benchmarks.common import print_machine, print_table
 from janken.arena import rate
-from janken.bots.champion import Champion, clues, decision, instinct, mixer, panel, player, rivals
+from janken.bots.champion import (
+    Champion,
+    clues,
+    corrections,
+    decision,
+    instinct,
+    mixer,
+    panel,
+    player,
+    rivals,
+)
 from training.games import read_games, replay_unseen
 
 
@@ -40,6 +50,7 @@ CHANGES = {
     "student": changed(player, "student_prior", untaught),
     "instinct": changed(instinct.Instinct, "guess", no_opinion),
     "rivals": changed(rivals.Pickers, "guesses", no_opinion),
+    "corrections": changed(corrections.Corrections, "guesses", no_opinion),
     "panel": changed(panel.Panel, "guesses", no_opinion),
     "mixer": changed(player, "final_prior", untaught),  # it keeps the weights that it starts with
     "suspicion": patch.multiple(decision, FIRST_SUSPICION=0, NEW_SUSPICION=0),

@@ -23,10 +23,10 @@ from janken.rules import CLASSIC
 from training.games import FOLDER, FOLDS, Recording, fold_path, read_games
 
 UNITS = 96
-EPOCHS = 12
+EPOCHS = 14
 BATCH = 512
-RATE = 0.004
-DECAY = 0.3
+RATE = 0.006
+DECAY = 0.2
 DROPOUT = 0.3
 OPENING = 25  # throws, roughly, that count several times, since most people play no more
 

@@ -26,9 +26,9 @@ from janken.rules import CLASSIC, Rules
 from training.games import FOLDER, read_games, replay_unseen
 
 SEED = 1  # the benchmark reports on another
-PEOPLES_THROWS = 100
+PEOPLES_THROWS = 60
 SOFTNESS = 0.05  # above the champion's own, which makes the score smoother
-LEAST_GAIN = 0.1  # of a change that is kept
+LEAST_GAIN = 0.7  # of a change that is kept; smaller ones are mostly noise
 
 
 class Recorded(NamedTuple):
@@ -149,7 +149,8 @@ def main() -> None:
     parser.add_argument("contest", type=Path, help="a folder of bots; its odd half is left alone")
     parser.add_argument("people", type=Path, help="the folder that training.people was given")
     parser.add_argument("--folder", type=Path, default=FOLDER, help="for its recordings")
-    parser.add_argument("--bots", type=int, default=150, help="how many of the even half to play")
+    parser.add_argument("--bots", type=int, default=60, help="how many of the even half to play")
+    parser.add_argument("--repeat", type=int, default=2, help="matches against each other bot")
     parser.add_argument("--python2", type=Path, help="runs the bots that were written for it")
     parser.add_argument("--factor", type=float, default=1.6, help="the size of a step")
     parser.add_argument("--only", nargs="+", choices=Tuning._fields, default=Tuning._fields[::-1])
@@ -160,9 +161,12 @@ def main() -> None:
     ten = [bot for bot in fields.the_ten(options.contest) if bot.exists()]
     bots = partial(record_bots, python2=options.python2)
     plans = {
-        "roshambo": (partial(bots, fields.TUNED_ON, 2), {1000: 1}),
-        "ten": (partial(bots, ten, 3), {1000: 0.2}),
-        "people": (partial(record_people, options.people, options.folder), {20: 10, 100: 2}),
+        "roshambo": (partial(bots, fields.TUNED_ON, options.repeat), {1000: 1}),
+        "ten": (partial(bots, ten, options.repeat), {1000: 0.2}),
+        "people": (
+            partial(record_people, options.people, options.folder),
+            {20: 10, PEOPLES_THROWS: 3},
+        ),
         "even": (partial(bots, sample, 1), {1000: 1}),
     }
     all_fields = []

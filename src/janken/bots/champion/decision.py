@@ -8,12 +8,16 @@ This part has a value for each shape and no more, and on so few, lists are faste
 """
 
 import math
+from bisect import bisect
+from itertools import accumulate
 from operator import mul
 from random import Random
 
 from janken.bots.champion.game import Array, Game
 
-SOFTNESS = 0.035  # answers within about this gain of the best one share the throw
+SOFTNESS = 0.015  # answers within about this gain of the best one share the throw
+OPENING_SOFTNESS = 0.03  # more at first, so that moves which won one game meet another the next
+OPENING_FADES = 0.97  # what is left of that after each throw
 FIRST_SUSPICION = 0.05  # the probability that we are being read, before any throw
 NEW_SUSPICION = 1e-4  # that a reading starts at any one throw
 READER_SLIPS = 0.1  # the share of throws that even a reader gets wrong
@@ -41,10 +45,9 @@ class Reader:
 class Decision:
     def __init__(self, game: Game, rng: Random) -> None:
         self._game, self._rng = game, rng
-        self._shapes = range(game.size)
         self._equilibrium: list[float] = game.equilibrium.tolist()
         self._reader = Reader(game)
-        self._suspicion = FIRST_SUSPICION
+        self._suspicion, self._opening = FIRST_SUSPICION, OPENING_SOFTNESS
         self._mix = self._equilibrium
         self._forecast: Array
 
@@ -55,12 +58,15 @@ class Decision:
         edge = best - sum(map(mul, gains, self._equilibrium))
         # Against the forecast the answer gains its edge; against a reader it loses the throw.
         if edge * (1 - self._suspicion) > self._suspicion:
-            self._mix = [math.exp((gain - best) / SOFTNESS) for gain in gains]
+            softness = SOFTNESS + self._opening
+            self._mix = [math.exp((gain - best) / softness) for gain in gains]
         else:
             self._mix = self._equilibrium
-        return self._rng.choices(self._shapes, self._mix)[0]
+        running = list(accumulate(self._mix))
+        return bisect(running, self._rng.random() * running[-1], hi=len(running) - 1)
 
     def learn(self, theirs: int) -> None:
+        self._opening *= OPENING_FADES
         countered = self._reader.explain(theirs, self._mix)
         if_read = self._suspicion * self._with_slips(countered, READER_SLIPS)
         foreseen = self._forecast.item(theirs)

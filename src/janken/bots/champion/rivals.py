@@ -10,18 +10,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from janken.bots.champion.clues import CLUES, Clue
-from janken.bots.champion.game import Array, Game
+from janken.bots.champion.game import LEVELS, Array, Game
 from janken.bots.champion.history import LONGEST_MATCH, VIEWS
-from janken.bots.champion.scores import LEVELS, Scores, Scoring
 
-# Net wins that fade at four rates, wins since the last loss, and wins in a row.
+# What is kept of a score, and what is added to it, after advice that would have drawn, won and
+# lost: net wins that fade at four rates, wins since the last loss, and wins in a row.
 SCORINGS = [
-    *(Scoring((kept, kept, kept), (1, -1, 0), True) for kept in (0.8, 0.9, 0.98, 1)),
-    Scoring((1, 0, 1), (1, 0, 0), True),
-    Scoring((1, 0, 0), (1, 0, 0), True),
+    *(((kept, kept, kept), (0, 1, -1)) for kept in (0.8, 0.9, 0.98, 1)),
+    ((1, 1, 0), (0, 1, 0)),
+    ((0, 1, 0), (0, 1, 0)),
 ]
-# A bot may also ask which advice foretold its own throws, and expect us to follow that.
-_WARY_SCORINGS = [scoring._replace(as_opponent=False) for scoring in SCORINGS]
+_KEPT, _ADDED = np.array(SCORINGS, dtype=np.float32).transpose(1, 0, 2)
+_MOST_THROWS_KEPT = 25  # with their changes to the scores; all that five shapes allow
 
 
 def _advisers(kind: str, views: Sequence[str], depth: int) -> list[Clue]:
@@ -39,34 +39,43 @@ TEAMS = [
     _advisers("commonest", ["both"], 1),
 ]
 
+# Each scoring is used twice. A plain rival asks which advice would have beaten us. A wary one asks
+# which foretold its own throws, and expects us to follow that.
 USUAL_RIVALS = 2 * len(SCORINGS)
 CHIEFS = 2 * len(SCORINGS)
 RIVALS = CHIEFS + USUAL_RIVALS * len(TEAMS)
 
 
 class Pickers:
-    """For each team of candidates and each way of scoring, the candidate with the best score."""
+    """For each team of candidates and each of `scorings` ways of scoring, the best candidate."""
 
-    def __init__(
-        self, game: Game, scorings: Sequence[Scoring], guesses: int, teams: Sequence[list[int]]
-    ) -> None:
-        self.scores = Scores(game, scorings, guesses)
+    def __init__(self, game: Game, scorings: int, guesses: int, teams: Sequence[list[int]]) -> None:
+        self._game = game
+        self._scores = np.zeros((scorings, LEVELS * guesses), dtype=np.float32)
         width = max(map(len, teams))
         padded = np.array([np.resize(team, width) for team in teams])
-        self._members = padded.repeat(len(scorings), axis=0)  # a row for each picker
-        rows = np.tile(np.arange(len(scorings)), len(teams))
+        self._members = padded.repeat(scorings, axis=0)  # a row for each picker
+        rows = np.tile(np.arange(scorings), len(teams))
         self._places = self._members + rows[:, None] * LEVELS * guesses
         self._starts = np.arange(len(rows)) * width
+        self._candidates: Array
 
     def guesses(self, guesses: Array) -> Array:
-        best = self.scores.table.take(self._places).argmax(axis=1)
-        chosen = self._members.take(best + self._starts)
-        picks: Array = self.scores.candidates(guesses).take(chosen, axis=1)
+        self._candidates = self._game.second_guess(guesses)
+        best = self._scores.take(self._places).argmax(axis=1)
+        picks: Array = self._candidates.take(self._members.take(best + self._starts), axis=1)
         return picks
+
+    def learn(self, kept: Array, added: Array) -> None:
+        """Both have a row for each scoring, and a column for each shape that was advised."""
+        self._scores *= kept.dot(self._candidates)
+        self._scores += added.dot(self._candidates)
 
 
 class Rivals:
     def __init__(self, game: Game) -> None:
+        self._game = game
+        self._changes: dict[tuple[int, int], tuple[Array, Array]] = {}
         advisers = list(dict.fromkeys(clue for team in TEAMS for clue in team))
         self._advisers = np.array([CLUES.index(clue) for clue in advisers])
         levels = range(LEVELS)
@@ -74,18 +83,29 @@ class Rivals:
             [level * len(advisers) + advisers.index(clue) for level in levels for clue in team]
             for team in TEAMS
         ]
-        self._rivals = Pickers(game, SCORINGS + _WARY_SCORINGS, len(advisers), teams)
+        self._rivals = Pickers(game, USUAL_RIVALS, len(advisers), teams)
         # A wary rival throws two levels on from its pick. Some chiefs second-guess, and some don't.
         plain, wary = range(len(SCORINGS)), range(len(SCORINGS), USUAL_RIVALS)
         as_thrown = [*plain, *(2 * USUAL_RIVALS + rival for rival in wary)]
         every_level = list(range(LEVELS * USUAL_RIVALS))
-        self._chiefs = Pickers(game, SCORINGS, USUAL_RIVALS, [as_thrown, every_level])
+        self._chiefs = Pickers(game, len(SCORINGS), USUAL_RIVALS, [as_thrown, every_level])
 
     def guesses(self, clues: Array) -> tuple[Array, Array]:
         """The chiefs, and the other rivals by team."""
         rivals = self._rivals.guesses(clues.take(self._advisers, axis=1))
         return self._chiefs.guesses(rivals[:, :USUAL_RIVALS]), rivals
 
-    def learn(self, results: Array) -> None:
-        self._rivals.scores.learn(results)
-        self._chiefs.scores.learn(results)
+    def learn(self, theirs: int, ours: int) -> None:
+        kept, added = self._changes.get((theirs, ours)) or self._changes_after(theirs, ours)
+        self._rivals.learn(kept, added)
+        self._chiefs.learn(kept[: len(SCORINGS)], added[: len(SCORINGS)])
+
+    def _changes_after(self, theirs: int, ours: int) -> tuple[Array, Array]:
+        """The outcomes 0, 1 and -1 index a scoring's draw, win and loss."""
+        plain = np.sign(self._game.gains[:, ours]).astype(int)
+        wary = -(self._game.gains[theirs] @ self._game.counter > 0).astype(int)
+        wary[theirs] = 1
+        kept, added = (np.vstack([table[:, plain], table[:, wary]]) for table in (_KEPT, _ADDED))
+        if len(self._changes) < _MOST_THROWS_KEPT:
+            self._changes[theirs, ours] = kept, added
+        return kept, added
