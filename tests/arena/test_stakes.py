@@ -57,6 +57,11 @@ def test_decimal_stakes_add_up_exactly():
     assert rate("rotate", ["x"], rules=rules, throws=4, repeat=2).record.drawn == 2
 
 
+def test_stakes_that_would_overflow_are_refused():
+    with pytest.raises(JankenError, match="too large"):
+        match("a", "b", rules=Rules.from_dict({"a": {"beats": {"b": 1e300}}, "b": []}))
+
+
 def test_a_site_s_bot_knows_no_stakes(glico):
     with pytest.raises(JankenError, match="only the classic rules"):
         match(write("bot.py", "def agent(): return 0"), "rock", rules=glico)

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -107,3 +108,12 @@ def test_trying_out_a_folder(folder):
     assert typo.startswith("bots/typo.py - no line 1: ")
     assert total == "1 of 3 bots survived 30 throws."
     assert "no such file" in janken("bots", "bots/good.py", "gone.py", status=1).stderr
+
+
+@pytest.mark.parametrize("command", ["match", "tournament", "rate", "bots", "play"])
+def test_every_command_takes_the_flags_for_bot_files(folder, command):
+    players = [write("bot.py", "open('left', 'w')\ndef agent(): return 0"), "rock"]
+    players = players[:1] if command == "play" else players
+    janken(command, *players, "--scratch", "--throws=1", "--python", sys.executable)
+    assert not Path("left").exists()
+    assert "needs 2.7" in janken(command, *players, "--python2", sys.executable, status=1).stderr

@@ -180,7 +180,7 @@ class Log:
             self._take_match(record, self.settings.throws)
 
     def _take_header(self, record: dict[str, Any]) -> None:
-        if record["format"] != FORMAT:
+        if record["format"] != FORMAT or not isinstance(record["version"], int):
             raise ValueError
         if record["version"] not in (1, VERSION):
             raise InputError(f"its format version, {record['version']!r}, needs a newer janken")

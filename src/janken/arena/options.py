@@ -9,6 +9,8 @@ from typing import Any, ParamSpec, TypedDict, TypeVar
 
 from janken.arena.process import Hosting
 from janken.arena.settings import Settings
+from janken.arena.stakes import LARGEST_STAKE, largest_stake
+from janken.errors import InputError
 from janken.rules import CLASSIC, Rules
 
 Path = str | os.PathLike[str]
@@ -90,8 +92,11 @@ def settings_from(options: Mapping[str, Any]) -> Settings:
     hosting = Hosting(python, python2, options["scratch"], options.get("debug", False))
     if options.get("scheduler") is None:
         hosting.check()
+    rules = rules if isinstance(rules, Rules) else Rules.load(rules)
+    if largest_stake(rules) > LARGEST_STAKE:
+        raise InputError(f"a stake above {LARGEST_STAKE:g} is too large to be played for")
     return Settings(
-        rules if isinstance(rules, Rules) else Rules.load(rules),
+        rules,
         THROWS if options["throws"] is None else options["throws"],
         secrets.randbelow(1_000_000_000) if seed is None else seed,
         options["timeout"],

@@ -8,6 +8,8 @@ from janken.rules import Rules
 
 Exact = int | Fraction
 
+LARGEST_STAKE = 1e100  # so that the square of a match's net is still a float
+
 
 @lru_cache(maxsize=1024)
 def exact(stake: float) -> Exact:
