@@ -67,7 +67,7 @@ def against_peers(agent: str) -> Iterator[list[str]]:
 
 
 def scaling(agent: str) -> Iterator[list[str]]:
-    for name, player, throws in (("built-in", "markov", 20_000), ("Kaggle", agent, 4_000)):
+    for name, player, throws in (("built-in", "markov", 50_000), ("Kaggle", agent, 10_000)):
         short, long = (
             best_time(partial(match, player, player, throws=n), 3) for n in (throws, 10 * throws)
         )

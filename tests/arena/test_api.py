@@ -3,7 +3,6 @@ import dataclasses
 import inspect
 import json
 import os
-import random
 import signal
 from functools import partial
 from pathlib import Path
@@ -12,6 +11,7 @@ import pytest
 
 from janken import JankenError
 from janken.arena import match, named, rate, tournament
+from tests.arena.released.classes import Dice
 from tests.helpers import write
 
 UNSEEDED = """
@@ -24,17 +24,6 @@ UNSEEDED = """
         return sum(draws) % 3
     """
 NUMPY = "import numpy as np\ndef agent(): return int(np.random.randint(3))"
-
-
-class Dice:
-    def __init__(self, rules, rng):
-        self.shapes = rules.shapes
-
-    def throw(self):
-        return random.choice(self.shapes)
-
-    def observe(self, opponent, you):
-        pass
 
 
 def test_a_match():

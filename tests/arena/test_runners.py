@@ -1,5 +1,4 @@
 import multiprocessing
-import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
@@ -7,17 +6,7 @@ from importlib import import_module
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from janken.arena import match, tournament
-
-
-class Dice:
-    def __init__(self, rules, rng):
-        self.shapes = rules.shapes
-
-    def throw(self):
-        return random.choice(self.shapes)
-
-    def observe(self, opponent, you):
-        pass
+from tests.arena.released.classes import Dice
 
 
 def on_workers(workers):

@@ -109,44 +109,31 @@ def draw_tournament(result: "TournamentResult") -> "Figure":
     return figure
 
 
-def draw_ratings(ratings: Sequence["Rating"]) -> "Figure":
-    """One or more players against the same opponents, in the first one's order."""
-    first = ratings[0]
-    opponents = sorted(first.opponents, key=first.opponents.__getitem__, reverse=True)
+def draw_rating(rating: "Rating") -> "Figure":
+    opponents = sorted(rating.opponents, key=rating.opponents.__getitem__, reverse=True)
     height = 1.5 + _ROW_HEIGHT * min(len(opponents), _MOST_ROWS)
-    figure = _figure(11 if first.baseline else 8, height)
-    axes, *beside = figure.subplots(1, 2 if first.baseline else 1, sharey=True, squeeze=False)[0]
-    for position, rating in enumerate(ratings):
-        estimates = [(rating.opponents[name], *rating.intervals[name]) for name in opponents]
-        _draw_bars(axes, estimates, position, len(ratings))
+    figure = _figure(11 if rating.baseline else 8, height)
+    axes, *beside = figure.subplots(1, 2 if rating.baseline else 1, sharey=True, squeeze=False)[0]
+    _draw_bars(axes, [(rating.opponents[name], *rating.intervals[name]) for name in opponents])
     axes.set_yticks(*_ticks(opponents))
     axes.set_ylim(len(opponents) - 0.5, -0.5)
-    axes.set_xlabel(f"{unit(first.rules)} per match, with 95% interval")
-    if first.baseline:
-        changes = map(first.baseline.opponents.__getitem__, opponents)
+    axes.set_xlabel(f"{unit(rating.rules)} per match, with 95% interval")
+    if rating.baseline:
+        changes = map(rating.baseline.opponents.__getitem__, opponents)
         _draw_bars(beside[0], [(change.difference, change.low, change.high) for change in changes])
-        beside[0].set_xlabel(f"difference from {_label(first.baseline.player)}")
-    bars = axes.patches[:: len(opponents)]
-    titles = [f"{_label(rating.player)}: return {rating.return_:.1f}" for rating in ratings]
-    figure.legend(bars, titles, loc="outside upper center", ncols=len(ratings))
+        beside[0].set_xlabel(f"difference from {_label(rating.baseline.player)}")
+    figure.suptitle(f"{_label(rating.player)}: return {rating.return_:.1f}")
     return figure
 
 
-def plot_ratings(ratings: Sequence["Rating"], path: str | os.PathLike[str]) -> None:
-    save(draw_ratings(ratings), path)
-
-
-def _draw_bars(
-    axes: "Axes", estimates: Sequence[tuple[float, float, float]], position: int = 0, of: int = 1
-) -> None:
-    height = 0.8 / of
-    rows = [row + (position - (of - 1) / 2) * height for row in range(len(estimates))]
+def _draw_bars(axes: "Axes", estimates: Sequence[tuple[float, float, float]]) -> None:
+    rows = range(len(estimates))
     errors = [
         [max(0, mean - low) for mean, low, _ in estimates],
         [max(0, h - mean) for mean, _, h in estimates],
     ]
     style = {"linewidth": min(1.5, _MOST_ROWS / len(rows))}
-    axes.barh(rows, [mean for mean, _, _ in estimates], height, xerr=errors, error_kw=style)
+    axes.barh(rows, [mean for mean, _, _ in estimates], xerr=errors, error_kw=style)
     axes.axvline(0, color="black", linewidth=0.8)
 
 

@@ -190,7 +190,7 @@ class Rating(_Series):
 
     def plot(self) -> "Figure":
         """The mean against each opponent, and the difference from the baseline if there is one."""
-        return plotting.draw_ratings([self])
+        return plotting.draw_rating(self)
 
     def _repr_html_(self) -> str:
         lines = [*display.summary(self), display.method(self), *self.notes]

@@ -1,6 +1,7 @@
 """The arguments and the output that the arena's commands share."""
 
 import argparse
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Any, TypeVar
@@ -69,6 +70,7 @@ def keywords(options: argparse.Namespace, kind: type) -> dict[str, Any]:
 
 def play_and_show(play: Callable[[], _Result], show: Callable[[Any], None]) -> None:
     """The result is shown whatever happens to its plot."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # with one worker, this process is it
     try:
         result = play()
     except PlotError as error:
