@@ -172,3 +172,13 @@ def test_a_solution_that_reads_its_argument_twice(folder):
 
 def test_rounds_that_are_pasted_up_to_an_empty_line(folder):
     assert_right(folder, solution("py", (f"{OPEN}.read().splitlines()", 'list(iter(input, ""))')))
+
+
+def test_a_rust_file_beside_a_crate_is_not_the_crate(folder):
+    needs("cargo")
+    put("Cargo.toml", '[package]\nname = "aoc"\nversion = "0.1.0"\nedition = "2021"')
+    put("src/main.rs", "mod day1; mod day2; fn main() { day1::run() }")
+    assert "cargo run -- 2" in check(put("src/day2.rs", "pub fn run() {}")).reason
+    points = "(g[2] as u32 - 87) + (g[2] - g[0] - 19) as u32 % 3 * 3"
+    total = f'include_bytes!("in.txt").chunks(4).map(|g| {points}).sum::<u32>()'
+    assert_right(folder, put("old/day2.rs", f'fn main() {{ println!("{{}}", {total}) }}'))

@@ -19,11 +19,14 @@ BOTH = {
     "a tuple": ("", 'print "(" one "," two ")"'),
     "one label": ("", 'print "Part 1: " one; print "Part 1: " two'),
     "digits": ("", 'print "Day 2, 2022"; print "answer 1: " one " answer 2: " two'),
+    "no spaces": ("", 'print "12:00:59 P1:" one "<br>P2:" two "<br>"'),
     "labels after": ("", 'print one " for part one, " two " for part two"'),
     "headings": ("", 'print "-- Part 1 --\\n" NR " rounds\\n" one "\\n-- Part 2 --\\n" two'),
     "times": ("", 'print "\\033[1m" one "\\033[0m in " NR * 7 " ms"; print two, NR / 7 "s"'),
     "the example": ("", 'print "Part 1: 15\\nPart 2: 12\\nPart 1: " one "\\nPart 2: " two'),
     "a log": ('print $0, "is worth", mine, "total", one', 'print "a", one; print "b", two'),
+    "lists": ('all = all mine ", "', 'print "[" all "]\\n" one "\\n[" all "]\\n" two'),
+    "dashes": ("", 'print "part1-" one; print "part2-" two'),
     "a bare log": ("print mine", "print one; print two"),
     "standard error": ("", 'print one > "/dev/stderr"; print two > "/dev/stderr"'),
     "a file": ("", 'print one, two > "out.txt"'),
@@ -59,8 +62,17 @@ def test_a_way_to_print(folder, style):
         assert (found, report.parts) == ([(part, "C Y\n", 1)], parts)
 
 
-def test_both_answers_with_nothing_between(folder):
-    assert checked("", "print one two").parts == (1, 2)
+@pytest.mark.parametrize(
+    "last",
+    [
+        "print one two",
+        'print "Part 1" one; print "score2" two',
+        'if (one > 999) printf "%d.%03d\\n", one / 1000, one % 1000; else print one; print two',
+    ],
+)
+def test_answers_that_are_hard_to_make_out(folder, last):
+    report = checked("", last)
+    assert (report.verdict, report.parts) == ("right", (1, 2))
 
 
 def test_a_stale_label_is_a_note(folder):

@@ -20,10 +20,13 @@ class Answer:
     def on(self, probe: Probe) -> int | None:
         """None if it gave no number, or the runs are spent."""
         printed = self.evidence.ask(probe)
-        if printed and self._place:
+        if not printed:
+            return None
+        if self._place and (self._place in printed.places or printed.run.status):
             return printed.value(self._place)
+        # Where a run that ends well lacks the place, the right number may stand elsewhere.
         expected = probe.expected(self.part)
-        return expected if printed and printed.has(expected) else None
+        return expected if printed.has(expected) else None
 
     def is_right(self, probe: Probe) -> bool:
         return self.on(probe) == probe.expected(self.part)

@@ -64,6 +64,7 @@ _INTERPRETERS = {
     ".zig": ("zig run",),
     ".zsh": ("zsh",),
 }
+_IS_A_MODULE = "it is part of a larger program; give the command that runs this day, as in '{}'"
 _ENVIRONMENTS = (".venv", "venv", "env")
 _C_FAMILY = (".c", ".cc", ".cpp", ".cxx")
 _HAS_MAIN = re.compile(r"\bmain\s*\(")
@@ -177,27 +178,35 @@ def _c(file: Path, scratch: Scratch) -> Recipe:
 
 def _rust(file: Path, scratch: Scratch) -> Recipe:
     manifest = nearest(file.parent, "Cargo.toml")
-    program = scratch.own / "program"
-    if not manifest or not manifest.is_relative_to(scratch.top):
+    target = _cargo_target(file, manifest) if manifest else None
+    if target is None:
+        program = scratch.own / "program"
         return _built(program, (*_installed(file, "rustc"), "--edition=2021", "-o", program, file))
-    choice = ("-q", "--manifest-path", str(manifest), *_cargo_target(file, manifest))
+    choice = ("-q", "--manifest-path", str(manifest), *target)
     cargo = _installed(file, "cargo")
     return Recipe((Start((*cargo, "run", *choice, "--")),), ((*cargo, "build", *choice),))
 
 
-def _cargo_target(file: Path, manifest: Path) -> Command:
+def _cargo_target(file: Path, manifest: Path) -> Command | None:
+    """The flags that make Cargo run this file, or None if it is a program of its own."""
     with suppress(tomllib.TOMLDecodeError, KeyError):  # Cargo will say what is wrong
         for target in tomllib.loads(read_source(manifest))["bin"]:
             if manifest.parent / target.get("path", "") == file:
                 return ("--bin", target["name"])
     unit = file.parent if file.name == "main.rs" else file
-    flag = {"bin": "--bin", "examples": "--example"}.get(unit.parent.name)
-    return (flag, unit.stem) if flag else ()
+    if flag := {"bin": "--bin", "examples": "--example"}.get(unit.parent.name):
+        return (flag, unit.stem)
+    main = manifest.parent / "src/main.rs"
+    if file != main and _HAS_MAIN.search(read_source(file)):
+        return None
+    if file != main and re.search(r"(?i)day_?(?!0?2\D)\d", read_source(main)):
+        raise Unchecked(_IS_A_MODULE.format("cargo run -- 2"))
+    return ()
 
 
 def _go(file: Path, scratch: Scratch) -> Recipe:
     if not re.search(r"(?m)^package main\b", read_source(file)):
-        raise Unchecked("it is a library; give the command that runs it, as in 'go run . 2'")
+        raise Unchecked(_IS_A_MODULE.format("go run . 2"))
     program = scratch.own / "program"
     build: tuple[str | Path, ...] = (*_installed(file, "go"), "build", "-o", program, file)
     others = [path for path in file.parent.glob("*.go") if not path.stem.endswith("_test")]

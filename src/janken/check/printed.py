@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from janken.check.probes import Probe
 from janken.check.running import Run
+from janken.guide.rounds import PARTS
 
 _ONE, _TWO = "0?1|one|a|i", "0?2|two|b|ii"
 _PART = r"(?:part(?:ie|e)?|pt|star|teil|dee?l)"
 PART_MENTION = re.compile(
-    rf"(?i)(?<![a-z])(?:{_PART}[ _#.-]{{0,2}}(?:({_ONE})|({_TWO}))(?![a-z\d])"
+    rf"(?i)(?<![a-z])(?:{_PART}[ _#.-]{{0,2}}(?:({_ONE})|({_TWO}))(?![a-z\d])-?"
     r"|(?:(first|1st)|(second|2nd))[ _](?:part|half|star)\b)"
 )
 # Numbers that are no answers: times, dates, and the digits of a label.
 _OTHER_NUMBER = re.compile(
-    r"(?i)\d+(?::\d\d)+(?:\.\d+)?|\d{4}-\d\d-\d\d|[\d.]+e-\d+"
+    r"(?i)\d+:\d\d:\d\d(?:\.\d+)?|\d+:\d\d\.\d\d+|\d{4}-\d\d-\d\d|[\d.]+e-\d+"
     r"|[\d.,]*\d ?(?:[nµμum]?s|(?:nano|micro|milli|m)?sec(?:ond)?s?(?! *\w* *[:=])|millis)\b"
     r"|\bday[ _#-]{0,2}0?2(?:[.-][12])?(?!\d)|(?:code|aoc|year) ?2022"
 )
@@ -57,9 +58,12 @@ class Printed:
 
     def __init__(self, run: Run, probe: Probe) -> None:
         self.run, self.probe = run, probe
-        joined = {f"{probe.expected(1)}{probe.expected(2)}": len(str(probe.expected(1)))}
-        streams = () if run.stopped else ((run.out, False), (run.err, True))
-        self.numbers = [n for stream in streams for n in _numbers(*stream, joined)]
+        texts = (
+            ("", "") if run.stopped else (_set_apart(text, probe) for text in (run.out, run.err))
+        )
+        out, err = texts
+        self._text = f"{out}\n{err}"
+        self.numbers = [*_numbers(out, on_stderr=False), *_numbers(err, on_stderr=True)]
         self.sizes = Counter(_series(number) for number in self.numbers)
         self.places: dict[Place, int] = {}  # to an index of `numbers`
         seen: Counter[Place] = Counter()
@@ -79,7 +83,8 @@ class Printed:
         return number.value if number else None
 
     def has(self, value: int) -> bool:
-        return any(number.value == value for number in self.numbers)
+        """Whether a number stands anywhere in the output, whatever it was taken for."""
+        return bool(re.search(rf"(?<![\d.]){value}(?!\d)|\D\.{value}(?!\d)", self._text))
 
 
 def part_named(text: str) -> int | None:
@@ -96,8 +101,18 @@ def _series(number: Number) -> Place:
     return Place(number.on_stderr, number.part, number.label, 0)
 
 
-def _numbers(text: str, on_stderr: bool, joined: dict[str, int]) -> Iterator[Number]:
-    """`joined` has both answers as they look with nothing between them, and where to cut."""
+def _set_apart(text: str, probe: Probe) -> str:
+    """Spell the right answers plainly where they are grouped, or run into other digits."""
+    one, two = (probe.expected(part) for part in PARTS)
+    text = re.sub(rf"(?<!\d){one}{two}(?!\d)", f"{one} {two}", text)
+    for answer in (one, two) if probe.is_realistic else ():
+        grouped = f"{answer:,}".replace(",", r"[.\s]?")
+        text = re.sub(rf"(?<![\d.]){grouped}(?!\d)", str(answer), text)
+        text = re.sub(rf"(?i)((?:[a-z]|part )[12])({answer})(?!\d)", r"\1: \2", text)
+    return text
+
+
+def _numbers(text: str, *, on_stderr: bool) -> Iterator[Number]:
     part, heading = None, ""
     for line in text.splitlines():
         if len(line) > _LONGEST_LINE:
@@ -117,18 +132,15 @@ def _numbers(text: str, on_stderr: bool, joined: dict[str, int]) -> Iterator[Num
             after = _WORD.findall(line[match.end() :].lower()) if match is matches[-1] else []
             context = " ".join(before + after) or heading
             start = match.end()
-            for shown, value in _values(match, joined):
-                yield Number(value, shown, on_stderr, own, " ".join(before[-2:]), context)
+            label = " ".join(before[-2:]) + "]" * line.rstrip().endswith("]")  # a list stands apart
+            yield Number(_value(match), match[0][:_MOST_DIGITS], on_stderr, own, label, context)
         if mentions:
             part = None if label_follows else mentions[-1][1]
         heading = "" if matches or not line.rstrip().endswith(":") else line.lower()
 
 
-def _values(match: re.Match[str], joined: dict[str, int]) -> Iterator[tuple[str, int | None]]:
+def _value(match: re.Match[str]) -> int | None:
     sign, digits, fraction, word = match.groups()
     if word or len(digits) > _MOST_DIGITS or (fraction or "").strip(".0"):
-        yield match[0][:_MOST_DIGITS], None
-    elif cut := joined.get(match[0]):
-        yield from ((half, int(half)) for half in (digits[:cut], digits[cut:]))
-    else:
-        yield match[0], int((sign or "") + re.sub(r"\D", "", digits))
+        return None
+    return int((sign or "") + re.sub(r"\D", "", digits))
