@@ -38,6 +38,8 @@ bench: .venv/installed-all
 	$(BIN)/pip install -q -e '.[bench]'
 	$(BIN)/python -m benchmarks.guides
 	$(BIN)/python -m benchmarks.rules
+	$(BIN)/python -m benchmarks.types_mypy
+	$(BIN)/python -m benchmarks.page
 
 champion: .venv/installed-all
 	$(BIN)/python -m benchmarks.champion

@@ -8,12 +8,28 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from urllib.request import urlopen
 
 ROOT = Path(__file__).resolve().parent.parent
 TYPED = """from typing import Literal, assert_type
 from janken import who_wins
 assert_type(who_wins("rock", "paper"), Literal["win"])
 """
+
+
+def try_page(janken: Path, folder: Path) -> None:
+    """Every static file is served, and the API plays and draws."""
+    command = [janken, "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stdout.readline().strip()
+            for file in (folder / "clone/src/janken/web/static").iterdir():
+                assert urlopen(address + file.name).read() == file.read_bytes()
+            assert b'"champion"' in urlopen(f"{address}api/game", b"{}").read()
+            assert b"<svg" in urlopen(f"{address}api/export/svg", b"{}").read()
+        finally:
+            server.terminate()
+    print("wheel: serves the page")
 
 
 def main(folder: Path) -> None:
@@ -40,6 +56,8 @@ def main(folder: Path) -> None:
         assert "forfeit" not in run(janken, "match", "champion", ROOT / "examples/bots/fcc_bot.py")
         run(sys.executable, "-m", "mypy", "--python-executable", python, "typed.py")
         print(f"{name}: scores, plays and is typed ({counter})")
+    run(folder / "wheel/bin/python", "-m", "pip", "install", "-q", f"{wheel}[web]")
+    try_page(folder / "wheel/bin/janken", folder)
 
 
 if __name__ == "__main__":
