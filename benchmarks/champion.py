@@ -57,7 +57,8 @@ def ten(options: argparse.Namespace) -> Rows:
 def odd(options: argparse.Namespace) -> Rows:
     """With one match for each bot, the interval is that of a sample of bots."""
     if options.contest:
-        rating = rated(options, "odd", fields.half(options.contest, odd=True), repeat=1)
+        bots = [*fields.readable(fields.half(options.contest, odd=True))]
+        rating = rated(options, "odd", bots, repeat=1)
         results = [net for (net,) in nets(rating)]
         yield [f"The odd half: {len(results)} bots that finish", with_interval(results)]
 

@@ -1,13 +1,17 @@
 """The champion's opponents, split into those that it may be tuned on and those held out."""
 
 import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
 import pyspiel
 
 from janken import Rules
+from janken.arena.formats.reading import read_bot_file
 from janken.bots import Champion
+from janken.errors import InputError
 
 ROSHAMBO = [f"openspiel:{name}" for name in sorted(pyspiel.roshambo_bot_names())]
 TUNED_ON, HELD_OUT = ROSHAMBO[0::2], ROSHAMBO[1::2]
@@ -35,6 +39,14 @@ def half(folder: Path, *, odd: bool) -> list[Path]:
     """The bots whose files have an odd SHA-256, which are held out, or those with an even one."""
     files = sorted(folder.glob("*.py"))
     return [file for file in files if hashlib.sha256(file.read_bytes()).digest()[-1] % 2 == odd]
+
+
+def readable(files: Iterable[Path]) -> Iterator[Path]:
+    """A few files in a collection compile under no Python."""
+    for file in files:
+        with suppress(InputError):
+            read_bot_file(str(file))
+            yield file
 
 
 class Mirror:

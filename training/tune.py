@@ -157,7 +157,7 @@ def main() -> None:
     options = parser.parse_args()
 
     even = fields.half(options.contest, odd=False)
-    sample = Random(SEED).sample(even, min(options.bots, len(even)))
+    sample = [*fields.readable(Random(SEED).sample(even, min(options.bots, len(even))))]
     ten = [bot for bot in fields.the_ten(options.contest) if bot.exists()]
     bots = partial(record_bots, python2=options.python2)
     plans = {

@@ -19,7 +19,7 @@ SOFTNESS = 0.015  # answers within about this gain of the best one share the thr
 OPENING_SOFTNESS = 0.03  # more at first, so that moves which won one game meet another the next
 OPENING_FADES = 0.97  # what is left of that after each throw
 FIRST_SUSPICION = 0.05  # the probability that we are being read, before any throw
-NEW_SUSPICION = 1e-4  # that a reading starts at any one throw
+NEW_SUSPICION = 1e-5  # that a reading starts at any one throw
 READER_SLIPS = 0.1  # the share of throws that even a reader gets wrong
 FORECAST_SLIPS = 0.01  # and the forecast, however sure it is
 

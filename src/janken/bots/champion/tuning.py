@@ -8,10 +8,10 @@ class Tuning(NamedTuple):
 
     # The student, a mixer of clues.
     share_spread: float = 1.0  # shares lie close together, so they need large weights
-    vote_spread: float = 0.1  # a clue that names one shape outright
+    vote_spread: float = 0.16  # a clue that names one shape outright
     expected_spread: float = 0.26  # many bots simply beat our commonest shape in some situation
-    expected_from_both_spread: float = 0.9  # and for most, that is both sides' last shapes
-    student_confidence: float = 0.7
+    expected_from_both_spread: float = 0.56  # and for most, that is both sides' last shapes
+    student_confidence: float = 0.44
     student_drift: float = 1e-4
 
     # The final mixer.
@@ -21,6 +21,6 @@ class Tuning(NamedTuple):
     instinct_spread: float = 0.3
     rival_spread: float = 0.06
     judge_trust: float = 0.04
-    judge_spread: float = 0.25
+    judge_spread: float = 0.4
     confidence: float = 0.7
     drift: float = 5e-4
