@@ -14,6 +14,7 @@ import numpy as np
 from benchmarks import fields
 from benchmarks.champion import Rows, nets, parser_for, per_hundred, with_interval
 from benchmarks.common import print_machine, print_table
+from benchmarks.mirror import Mirror
 from janken.arena import rate
 from janken.bots.champion import (
     Champion,
@@ -59,7 +60,7 @@ CHANGES = {
 
 def rows(options: argparse.Namespace) -> Rows:
     settings = {"seed": 2, "workers": 1, "timeout": 60, "python2": options.python2}
-    groups = [fields.TUNED_ON, fields.the_ten(options.contest), [fields.Mirror]]
+    groups = [fields.TUNED_ON, fields.the_ten(options.contest), [Mirror]]
     files = sorted(options.people.glob("*.tsv"))
     tables = [[game[:20] for game in read_games(file)] for file in files]
     for name in options.only:

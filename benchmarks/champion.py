@@ -15,6 +15,7 @@ import pyspiel
 
 from benchmarks import fields
 from benchmarks.common import median_times, print_machine, print_table
+from benchmarks.mirror import Mirror
 from janken.arena import Rating, rate
 from janken.arena.entrants import Spec
 from janken.arena.stats import estimate
@@ -79,7 +80,7 @@ def roshambo(options: argparse.Namespace) -> Rows:
 
 
 def mirror(options: argparse.Namespace) -> Rows:
-    rating = rated(options, "mirror", [fields.Mirror], options.repeat)
+    rating = rated(options, "mirror", [Mirror], options.repeat)
     yield ["Its mirror", with_interval(*nets(rating))]
 
 

@@ -4,13 +4,10 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from random import Random
 
 import pyspiel
 
-from janken import Rules
 from janken.arena.formats.reading import read_bot_file
-from janken.bots import Champion
 from janken.errors import InputError
 
 ROSHAMBO = [f"openspiel:{name}" for name in sorted(pyspiel.roshambo_bot_names())]
@@ -47,16 +44,3 @@ def readable(files: Iterable[Path]) -> Iterator[Path]:
         with suppress(InputError):
             read_bot_file(str(file))
             yield file
-
-
-class Mirror:
-    """Shows its own champion the real one's history, and throws what beats that copy's choice."""
-
-    def __init__(self, rules: Rules, rng: Random) -> None:
-        self._rules, self._copy = rules, Champion(rules, rng)
-
-    def throw(self) -> str:
-        return self._rules.shapes_for(self._copy.throw(), "win")[0]
-
-    def observe(self, opponent: str, you: str) -> None:
-        self._copy.observe(you, opponent)

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from benchmarks.fields import Mirror
+from benchmarks.mirror import Mirror
 from janken import Rules
 from janken.arena import match
 from janken.bots.champion import Champion, history, instinct
