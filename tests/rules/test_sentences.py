@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 from janken import Rules, RulesError
@@ -24,6 +26,12 @@ REST = "\nPaper covers Rock\nScissors cut Paper\n"
         '"Rock" puts big dents into "Scissors"' + REST,
         "Scissors lose badly to Rock" + REST,
         "Scissors < Rock" + REST,
+        "Scissors have been blunted by Rock" + REST,
+        "Rock piloted by Scissors (Rock wins)" + REST,
+        "Rock is strong against Scissors" + REST,
+        "Rock is immune to Scissors" + REST,
+        "Rock beats: Scissors" + REST,
+        "Rock crushes Scissors" + REST + "~~Scissors beat Rock~~",
         "Scissors vs. Rock -> Rock wins" + REST,
         "Rock: crushes Scissors; loses to Paper" + REST,
         "Rock beats Scissors but is covered by Paper" + REST,
@@ -106,6 +114,25 @@ def test_short_names(text):
         ("Rope ties Paper", "two ways"),
         ("Well does not beat Rock", "two ways"),
         ("Well is unaffected by Rock", "two ways"),
+        ("Well piloted by Rock", "two ways"),
+        ("Rock is trapped in Well", "two ways"),
+        ("Rock gets stuck in Well", "two ways"),
+        ("Rock is useless against Well", "two ways"),
+        ("Rock is no good against Well", "two ways"),
+        ("Rock is the same as Well", "two ways"),
+        ("Rock struggles against Well", "two ways"),
+        ("Rock takes damage from Well", "two ways"),
+        ("Rock does nothing to Well", "two ways"),
+        ("Well swallows Rock (draw)", "change its meaning"),
+        ("Well swallows Rock (Well loses)", "change its meaning"),
+        ("Well swallows Rock twice", "change its meaning"),
+        ("Well swallows Rock by 2k", "change its meaning"),
+        ("Well swallows Rock, 3 points", "write a stake as"),
+        ("Well swallows Rock and Scissors by 3", "one shape or to all"),
+        ("Well swallows everything", "name each"),
+        ("Well swallows Rock/Scissors", "name each"),
+        ("Nothing beats Rock", "name each"),
+        ("Well swallows Rock?", "name each"),
         ("Well vs Rock", "two ways"),
         ("Well -> Rock", "not a rule"),
         ("nonsense", "not a rule"),
@@ -129,6 +156,24 @@ def test_a_fault_has_its_line(sentence, cause):
 def test_too_many_shapes(losers):
     with pytest.raises(RulesError, match="more than 1,001 shapes"):
         Rules.parse_text("".join(f"a beats b{number}\n" for number in range(losers)))
+
+
+def test_numbers_and_pronouns_can_be_names():
+    assert Rules.parse_text("1 beats both 2 and 3\n2 meets 3 (draw)").payoffs[0] == (0, -1, -1)
+    assert Rules.parse_text('"Nothing" beats Rock\nRock loses to Nothing').shapes[0] == "Nothing"
+
+
+def test_two_shapes_tie():
+    assert Rules.parse_text("a beats b\nb beats c\nc and a tie").payoffs[0] == (0, -1, 0)
+
+
+def test_characters_that_were_lost_are_said():
+    rules = Rules.load(io.BytesIO("ťava beats osol".encode("cp1250")))
+    assert "check the names" in rules.notices[-1]
+
+
+def test_a_first_shape_named_as_excels_separator():
+    assert Rules.parse_text('sep=[\n"b"]\nb=[]').shapes == ("sep", "b")
 
 
 def test_a_misspelled_name():

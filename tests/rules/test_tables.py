@@ -146,6 +146,8 @@ def test_layouts(text):
         ("Rows are defenders\n", "", -1),
         ("Row loses to column\n", "", -1),
         ("", "is beaten by →", -1),
+        ("", "Countered by", -1),
+        ("Damage taken\n", "attacker \\ defender", 1),
         ("Rows attack; columns defend\n", "", 1),
         ("L = column wins\n", "", 1),
     ],
@@ -161,6 +163,9 @@ def test_labels_say_which_way_round(title, corner, sign):
     ("text", "shapes", "line", "cause"),
     [
         (table("W", "L", corner="Defending"), (), 1, "may mean"),
+        (table("2", "1", corner="Weaknesses"), (), 1, "may mean"),
+        ("Damage taken\n" + table("2", "1"), (), 2, "may mean"),
+        ("x = loses to\n" + table("x", ""), (), 2, "may mean"),
         (table("W", "L", corner="Defender / Attacker"), (), 1, "may mean"),
         ("Column beats row\n" + table("W", "L", corner="you \\ them"), (), 2, "may mean"),
         (",a,b\na,,win\nb,win,", ("a", "b"), 2, "contradict"),

@@ -3,7 +3,7 @@ import io
 from itertools import combinations
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from janken import JankenError, Rules
@@ -29,6 +29,7 @@ def games(draw):
 
 @settings(max_examples=200)
 @given(games())
+@example(Rules.from_dict({"x": ["vs x"], "vs x": []}))
 def test_there_and_back(rules):
     assert Rules.parse_text(rules.to_text("toml")) == rules
     assert Rules.parse_text(rules.to_text("json")) == rules

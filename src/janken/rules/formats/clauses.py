@@ -11,7 +11,8 @@ from janken.rules.spelling import fold
 
 STOP = "."
 STAKE = re.compile(
-    r"(?:(?:by|for|worth|stake:?|wins?) )?[+x\xd7]?(-?\d+(?:\.\d+|,\d{1,2})?)(?:\xd7| ?[^\W\d]+)?"
+    r"(?:(?:by|for|worth|stake:?|wins?) )?[+x\xd7]?(-?\d+(?:\.\d+|,\d{1,2})?)"
+    r"(?:[x\xd7]| ?[^\W\d]{2,})?"
 )
 _TOKEN = re.compile(
     r'"(?P<a>[^"]+)"|[“„](?P<b>[^“”]+)[”“]|«(?P<c>[^»]+)»'
@@ -25,6 +26,8 @@ _JOINS = {
     **dict.fromkeys([":", "-", "--", "\u2013", "\u2014", "->", "-->", "=>", "→", "so"], ":"),
     **dict.fromkeys(".!", STOP),
 }
+_BEFORE_A_LIST = ("beats", "defeats", "to", "by", "with", "against")  # "Rock beats: a, b"
+_NO_BREAK = {("vs", STOP), *((word, ":") for word in _BEFORE_A_LIST)}
 _COMPARES = ("<", ">", "=")
 
 
@@ -85,7 +88,7 @@ def clauses_of(words: Iterable[Word]) -> list[Clause]:
             last.words.append(word)
         elif word.text.startswith("(") and word.text.endswith(")"):
             last.asides.append(word.text[1:-1])
-        elif word.text == STOP and last.words and last.words[-1].key == "vs":
+        elif last.words and (last.words[-1].key, word.text) in _NO_BREAK:
             continue
         elif join := _JOINS.get(word.key):
             if last.words:

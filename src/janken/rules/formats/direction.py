@@ -1,10 +1,9 @@
 """Which way round a table says that it is: row against column, unless its labels say otherwise."""
 
 import re
-from collections.abc import Iterable
 
 from janken.errors import RulesError
-from janken.rules.formats.verbs import says_it_loses
+from janken.rules.formats.verbs import sense_of
 from janken.rules.spelling import fold
 from janken.text import quote
 
@@ -25,6 +24,10 @@ _ACTS = r"(?:beats?|wins?|winn\w+|defeats?|attack\w*|against|vs|versus)\b"
 _SUFFERS = r"(?:loses|losers?|beaten|defend\w*)\b"
 # "L = column wins" says nothing against the usual way round.
 _KEY_TO_A_LOSS = re.compile(r"(?<!\w)(?:l|lose|loss|-\d|0|negative\b[\w ]*)\W*(?:=|:|means?|if)")
+_OF_LOSSES = re.compile(
+    r"\bdamage (?:taken|received)\b|\b(?:loss|losing) (?:rate|chance)"
+    r"|^\W*[x✓✔] ?(?:=|:|means) (?:is )?(?:loses|weak|beaten)\b"  # a key to the one mark
+)
 _LONGEST_NOTE = 500
 
 
@@ -36,9 +39,7 @@ def side_of(label: str) -> int:
     return 0 if not match else -1 if match[1] else 1
 
 
-def turned_by(
-    corner: str, above: list[str], beside: list[str], notes: Iterable[str], line: int
-) -> str:
+def turned_by(corner: str, above: list[str], beside: list[str], notes: list[str], line: int) -> str:
     """The label that gives the results to the columns, or "" if they are the rows'."""
     said = {-side_of(label): label for label in above} | {side_of(label): label for label in beside}
     said |= {_in_words(note): note for note in notes}
@@ -46,8 +47,9 @@ def turned_by(
     corner_says = _in_corner(fold(corner))
     if corner_says:
         said[corner_says] = corner
-    if len(said) == 2 or (corner_says is None and not said):
-        labels = " and ".join(map(quote, said.values())) or quote(corner)
+    doubts = [corner] if corner_says is None else [n for n in notes if _OF_LOSSES.search(fold(n))]
+    if len(said) == 2 or (doubts and not said):
+        labels = " and ".join(map(quote, said.values())) or quote(doubts[0])
         raise RulesError(
             f"{labels} may mean that the cells are the columns' results, not the rows'. Write "
             "'attacker \\ defender' in the corner if they are the rows', or 'defender \\ attacker'",
@@ -61,10 +63,14 @@ def _in_corner(corner: str) -> int | None:
     """1 for the rows' results, -1 for the columns', 0 for no word on it, and None for a doubt."""
     sides = [-1 if match[1] else 1 for match in _SIDE.finditer(corner)]
     axes = [1 if match[1] else -1 for match in _AXIS.finditer(corner)]
-    if re.search(r"damage (taken|received)", corner):
+    if not sides and (said := _in_words(corner)):
+        return said
+    if not sides and sense_of(" ".join(re.findall(r"\w+", corner))) == -1:
+        return -1
+    if _OF_LOSSES.search(corner) or re.fullmatch(r"weakness(es)?|losses", corner):
         return None
     if not sides:
-        return _in_words(corner) or -says_it_loses(" ".join(re.findall(r"\w+", corner)))
+        return 0
     if len(axes) == len(sides) == len(set(axes)):  # "defence → attack ↓", or "opponent →"
         return sides[0] * axes[0]
     if "\\" in corner:

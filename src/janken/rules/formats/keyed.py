@@ -13,7 +13,9 @@ _TOO_DEEP = "this is nested too deeply to be a rule file"
 _KEY = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _PATH = rf"{_KEY}(?:[ \t]*+\.[ \t]*+{_KEY})*+[ \t]*+"
 # After any comments, a header that is no Markdown link, or a key that is not Excel's `sep=;`.
-_TOML_START = re.compile(rf"(?:\s|#.*+)*+(?:\[[ \t]*+{_PATH}(?:\](?![(:])|\n)|(?!sep=.\n){_PATH}=)")
+_TOML_START = re.compile(
+    rf"(?:\s|#.*+)*+(?:\[[ \t]*+{_PATH}(?:\](?![(:])|\n)|(?!sep=[^\[]\n){_PATH}=)"
+)
 _TOML_HEADER = re.compile(rf"^[ \t]*+\[[ \t]*+({_KEY})", re.MULTILINE)
 _TOML_ASSIGNMENT = re.compile(rf"^[ \t]*+({_KEY})[ \t]*+[=.]", re.MULTILINE)
 _TOML_LONG_PATH = re.compile(rf"^[ \t\[]*+(?:{_KEY}[ \t]*+\.[ \t]*+){{20}}", re.MULTILINE)

@@ -15,7 +15,7 @@ from janken.rules.formats.draft import OTHERWISE, Draft
 from janken.rules.formats.names import bare, is_total
 from janken.rules.formats.sheets import Row, Sheet
 from janken.rules.formats.stakes import Grid, read_grid
-from janken.rules.formats.verbs import says_it_loses, sense_of
+from janken.rules.formats.verbs import sense_of
 from janken.rules.schema import PLAIN_VERB
 from janken.text import quote, suggestion
 
@@ -84,7 +84,7 @@ def _read_sentences(sheet: Sheet, rows: list[Row], column_of: dict[str, int]) ->
         number = notation.read(stake)
         if not winner or not loser:
             draft.faults.add("this row needs both a winner and a loser", line=row.line)
-        elif says_it_loses(verb):
+        elif sense_of(verb) == -1:
             cause = f"{quote(winner)} stands under the winners, but it {quote(verb)} {quote(loser)}"
             draft.faults.add(cause, line=row.line)
         elif number.kind != "number" and "stake" in column_of and sense_of(verb) != 0:

@@ -11,10 +11,10 @@ from janken.rules.formats.draft import OTHERWISE
 from janken.rules.formats.sheets import without_markup
 from janken.rules.schema import TOO_MANY_SHAPES
 
-ARTICLES = ("the", "a", "an")
+ARTICLES = ("the", "a", "an", "both")
 
 _BULLET = re.compile(r"[\s>]*(?:(?:[-*+•·‣◦\u2013\u2014]|\d+[.)])\s+(?:\[[ x]\]\s+)?|[-•](?=\w))")
-_NO_SENTENCE = re.compile(r"#.*|//.*|<!--.*|```.*|~~~.*|[-=*_~\s]*|.*:")
+_NO_SENTENCE = re.compile(r"#.*|//.*|<!--.*|```.*|~~.*|[-=*_~\s]*|.*:")
 _MIRROR = re.compile(r"(?=.*\b(?:same|identical|itself)\b).*\b(?:draws?|ties?|tied)\b.*", re.I)
 _FLOURISH = re.compile(
     r"\(?\b(?:and,? )?as it always has\b[,)]?", re.I

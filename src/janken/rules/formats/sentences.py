@@ -28,6 +28,11 @@ from janken.rules.spelling import fold
 from janken.text import listing, quote, suggestion
 
 _VERDICT = re.compile(r"(?:so |the )?(.+) wins?[.!]?")
+_MATTERS = re.compile(  # in words that would otherwise be passed over
+    r"\d|\b(?:draws?|ties?|loses?|loss|not|never|sometimes|only|except|unless|if|when"
+    r"|half|twice|double|triple|two|three)\b"
+)
+_NO_NAME = re.compile(r"everything|anything|all|others|nothing|none|itself|loses|.*[?/].*")
 _USE_QUOTES = "put names of several words in quotes, or list them in a first line 'shapes: a, b, c'"
 _NO_RULE = "is not a rule such as 'Paper covers Rock'; put # before a line that is none"
 _MOST_LINES_LISTED = 5
@@ -96,7 +101,8 @@ class _Parser:
             for first, *_ in filter(None, lines):
                 words = first.words
                 has_article = len(words) > 3 and words[0].key in set(ARTICLES) - last_words
-                self._name(words[has_article])
+                with suppress(_Unclear):
+                    self._name(words[has_article])
         for clauses in lines:
             with suppress(_Unclear):
                 self.read(clauses)
@@ -130,6 +136,8 @@ class _Parser:
             results += self._results(subjects, said(verb), other, clause.asides)
         if not verb:
             raise _Unclear(_NO_RULE)
+        if after_bare_name and results[-1].stake and not results[-2].stake:
+            raise _Unclear("may give its stake to one shape or to all: give each a line")
         return results
 
     def _is_name(self, word: Word) -> bool:
@@ -139,6 +147,8 @@ class _Parser:
         if self._declared and word.key not in self._names:
             hint = suggestion(word.text, self._names.values()) if self._in_earnest else ""
             raise _Unclear(f"names the unknown shape {quote(word.text)}{hint}")
+        if not self._is_name(word) and _NO_NAME.fullmatch(word.key):
+            raise _Unclear(f"has {quote(word.text)} for a shape: name each, or put it in quotes")
         if len(self._names) > 2 * MOST_SHAPES:
             raise RulesError(TOO_MANY_SHAPES)
         return self._names.setdefault(word.key, word.text)
@@ -155,9 +165,11 @@ class _Parser:
                 yield clause
 
     def _versus(self, clauses: list[Clause]) -> _Result | None:
-        """The result of "Rock vs Paper: Paper wins", or of "Rock vs Paper: draw"."""
+        """Reads "Rock vs Paper: Paper wins", "Rock vs Paper: draw" or "Rock and Well tie"."""
         words = [word for clause in clauses for word in clause.words if word.text != "="]
         keys = [word.key for word in words]
+        if keys[2:] in (["draw"], ["tie"]) and clauses[-1].join == "and":
+            return _Result(self._name(words[0]), self._name(words[1]), 0)
         if (
             len(keys) < 4
             or keys[1] not in ("vs", "versus", "v", "+")
@@ -171,6 +183,9 @@ class _Parser:
         self, words: list[Word], subjects: list[str], starts_quoted: bool
     ) -> tuple[list[Word], str]:
         """The verb, and the shape after it."""
+        is_number = STAKE.fullmatch(fold(said(words))) and not self._is_name(words[0])
+        if is_number and not subjects[0].isdigit():
+            raise _Unclear(f"has {quote(said(words))} for a shape: write a stake as 'by 3'")
         place, name = self._find_object(words)
         verb, rest = words[:place], words[place + 1 :]
         if not rest and (not verb or is_simple(said(verb))):
@@ -209,7 +224,7 @@ class _Parser:
             )
         if rest:
             words = said(rest)
-            if sense_of(words) != 1 or re.search(r"\d", words) or len(rest) > 3:
+            if sense_of(words) != 1 or _MATTERS.search(fold(words)) or len(rest) > 3:
                 raise _Unclear(f"has words that may change its meaning: {quote(words)}")
             in_doubt |= fold(name) not in self._sure or (fold(name), rest[0].key) in self._openings
             self.passed_over[f"{name} {words}"] = f"{quote(f'{name} {words}')} as {quote(name)}"
@@ -229,9 +244,10 @@ class _Parser:
                 sense = here[winner]
             elif (number := STAKE.fullmatch(aside)) and stake is None:
                 stake = float(number[1].replace(",", "."))
-            elif any(
-                re.search(r"\d", word.key) or (word.key in self._names and word.key not in here)
-                for word in words_of(aside)
+            elif aside in ("draw", "tie") and not sense:
+                sense = 0
+            elif _MATTERS.search(aside) or any(
+                word.key in self._names and word.key not in here for word in words_of(aside)
             ):
                 raise _Unclear(f"has words that may change its meaning: {quote(aside)}")
         if sense is None:

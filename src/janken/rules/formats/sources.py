@@ -109,6 +109,8 @@ def _read_bytes(data: bytes, name: str) -> Read:
     checked, notices = _read_text(text, os.path.splitext(name)[1].lower())
     if encoding.lower() == "windows-1252":
         notices.append("The file is not UTF-8, so it was read as Windows-1252: check the names.")
+    elif "\ufffd" in text:
+        notices.append("Some characters could not be read: check the names, or save it as UTF-8.")
     return checked, notices
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
+from itertools import product
 from typing import NamedTuple
 
 from janken.errors import RulesError
@@ -65,9 +66,9 @@ def _find(sheet: Sheet) -> _Frame | Callable[[], Draft] | None:
     margin = min((next(i for i, cell in enumerate(r.cells) if cell) for r in rows), default=0)
     lefts = range(margin, margin + (1 if sheet.may_have_shifted else _MOST_COLUMNS_BESIDE))
     tops = range(min(len(rows), _MOST_ROWS_ABOVE))
-    key = cache(bare)
+    keys = cache(bare), cache(strict_fold)  # "🔥 Fire" and "Fire" may be two shapes
     for top in tops:
-        for left in lefts:
+        for left, key in product(lefts, keys):
             frame = _frame_by_names(rows, top, left, key)
             if frame and (not sheet.may_have_shifted or any(map(_is_result, rows[top + 1].cells))):
                 return frame
