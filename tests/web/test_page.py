@@ -78,6 +78,7 @@ def test_play_by_tap_and_by_key_and_reload(page):
     button(page, "paper").click()
     expect(page.get_by_role("status")).to_contain_text("You win paper covers rock")
     expect(page.locator("#your-shape, #their-shape")).to_have_text(["paper", "rock"])
+    page.get_by_label("Opponent").focus()  # as it is after a choice
     page.keyboard.press("r")
     page.keyboard.press("3")
     expect_score(page, 1, 1, 1)

@@ -101,10 +101,12 @@ export function setUpPlay(choices, editedRules) {
   byId("new-game").addEventListener("change", newGame);
   onSubmit("typed-move", () => tap(move.value));
   document.addEventListener("keydown", (event) => {
-    const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+    const typing = event.target instanceof HTMLInputElement;
     const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
     const shape = keys.get(event.key?.toLowerCase());
-    if (shape && plain && !typing && !byId("play-view").hidden) tap(shape);
+    if (!shape || !plain || typing || byId("play-view").hidden) return;
+    event.preventDefault(); // or a menu that has the focus would jump to "random", and end the game
+    tap(shape);
   });
   catchUp();
 

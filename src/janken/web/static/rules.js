@@ -8,6 +8,7 @@ import { rulesPicker } from "./picker.js";
 import { keep, keepTyping, recall } from "./store.js";
 
 const MOST_BESIDE_THE_PICTURE = 6; // shapes; a larger grid takes the page's width
+const TYPING_PAUSE = 150; // ms, so that the "-" of "-2" is not announced as a fault
 
 /**
  * The grid, and in `like` the rules that it came from, whose verbs and aliases carry over.
@@ -17,6 +18,7 @@ let draft = recall("rules");
 /** @type {object} the rules that were analysed last */
 let analysed;
 let loads = 0;
+let typing = 0;
 
 /** The rules in the grid, checked afresh. */
 export async function editedRules() {
@@ -90,7 +92,8 @@ function showDraft() {
 
 function edited() {
   keep("rules", draft);
-  analyse();
+  clearTimeout(typing);
+  typing = setTimeout(analyse, TYPING_PAUSE);
 }
 
 const analyse = latestOnly(async (outdated) => {
