@@ -50,6 +50,7 @@ def serving(folder, port=0):
         try:
             yield Server(process)
             process.send_signal(signal.SIGINT)
-            assert process.communicate(timeout=60)[1] in ("", "janken: interrupted\n")
+            complaints = process.communicate(timeout=60)[1]
+            assert complaints in ("", "janken: interrupted\n"), complaints
         finally:
             process.kill()
