@@ -32,7 +32,7 @@ _MATTERS = re.compile(  # in words that would otherwise be passed over
     r"\d|\b(?:draws?|ties?|loses?|loss|not|never|sometimes|only|except|unless|if|when"
     r"|half|twice|double|triple|two|three)\b"
 )
-_NO_NAME = re.compile(r"everything|anything|all|others|nothing|none|itself|loses|.*[?/].*")
+_NO_NAME = re.compile(r"(?:every|any|no)thing|all|others|none|itself|loses|.*\?|\w+(?:/\w+)+")
 _USE_QUOTES = "put names of several words in quotes, or list them in a first line 'shapes: a, b, c'"
 _NO_RULE = "is not a rule such as 'Paper covers Rock'; put # before a line that is none"
 _MOST_LINES_LISTED = 5
