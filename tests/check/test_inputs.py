@@ -2,12 +2,14 @@
 
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
 from janken.check import check, check_all
 from tests.check.solutions import PYTHON, guide, needs, put, solution
+from tests.helpers import PART_1
 
 OPEN = 'open("input.txt")'
 NO_FINAL_NEWLINE = (".splitlines()", '.split("\\n")')  # right only if the owner's form is found
@@ -174,11 +176,26 @@ def test_rounds_that_are_pasted_up_to_an_empty_line(folder):
     assert_right(folder, solution("py", (f"{OPEN}.read().splitlines()", 'list(iter(input, ""))')))
 
 
-def test_a_rust_file_beside_a_crate_is_not_the_crate(folder):
-    needs("cargo")
+# It "compiles" any source to a program that prints part 1 of the in.txt that lay beside the source.
+RUSTC = f"""\
+#!{sys.executable} -S
+import pathlib, sys
+program, source = map(pathlib.Path, sys.argv[-2:])
+try:
+    lines = source.with_name("in.txt").read_text().splitlines()
+except OSError:
+    sys.exit(f"error: couldn't read `{{source.parent}}/in.txt`: No such file or directory")
+program.write_text(f"#!/bin/sh\\necho {{sum(map({PART_1}.get, lines))}}")
+program.chmod(0o755)
+"""
+
+
+def test_a_rust_file_beside_a_crate_is_not_the_crate(folder, tmp_path_factory, monkeypatch):
+    tools = tmp_path_factory.mktemp("bin")
+    for name, stand_in in {"rustc": RUSTC, "cargo": "#!/bin/sh\necho day 1: 24000"}.items():
+        put(tools / name, stand_in).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tools), prepend=os.pathsep)
     put("Cargo.toml", '[package]\nname = "aoc"\nversion = "0.1.0"\nedition = "2021"')
     put("src/main.rs", "mod day1; mod day2; fn main() { day1::run() }")
     assert "cargo run -- 2" in check(put("src/day2.rs", "pub fn run() {}")).reason
-    points = "(g[2] as u32 - 87) + (g[2] - g[0] - 19) as u32 % 3 * 3"
-    total = f'include_bytes!("in.txt").chunks(4).map(|g| {points}).sum::<u32>()'
-    assert_right(folder, put("old/day2.rs", f'fn main() {{ println!("{{}}", {total}) }}'))
+    assert_right(folder, put("old/day2.rs", 'fn main() { solve(include_str!("in.txt")) }'))
