@@ -41,6 +41,7 @@ def is_running(process):
         ("a.sh", "read -r key < /dev/tty", "it waits for a key"),
         ("a.sh", "echo Day 2 is fun", "it prints no number\nDay 2 is fun"),
         ("a.sh", "printf '\\033]x;title\\a'", "it prints no number\n\\x1b]x;title\\x07"),
+        ("a.sh", "solve() { echo 15; }", "it prints nothing; print the answer or, if another"),
         ("a.sh", "echo 12345", "its output doesn't change with the probe"),
         ("a.sh", "read -r key; echo 12345", "its output doesn't change with the probe"),
         ("a.sh", "cat > /dev/null; echo $$", "it prints other numbers each time"),
@@ -54,6 +55,12 @@ def test_no_verdict(name, text, said):
     report = check(put(name, text), timeout=2 if "sleep" in text else 60)
     assert (report.verdict, report.faults) == ("unchecked", ())
     assert report.reason.startswith(said)
+
+
+def test_the_reason_is_that_of_the_folder_from_which_it_runs():
+    put("helpers.sh", "")
+    report = check(put("day2/a.sh", "set -e; . ./helpers.sh; echo to do"))
+    assert report.reason == "it prints no number\nto do"
 
 
 @pytest.mark.parametrize("typed", ["gone.py", "python 'a", " "])

@@ -110,6 +110,18 @@ def test_a_pasted_guide(folder):
     assert "pasted" in report.notes[0]
 
 
+def test_a_guide_that_is_pasted_into_a_module_in_another_folder(folder):
+    put("data/two.py", f'TEXT = """{guide()}"""')
+    name = solution("py", (f"lines = {OPEN}.read()", "from data.two import TEXT\nlines = TEXT"))
+    assert "pasted" in assert_right(folder, name).notes[0]
+
+
+def test_a_package_above_the_working_folder_says_what_a_script_is(folder):
+    put("package.json", '{"type": "module"}')
+    solution("js", name="day2/a.js")
+    assert "require is not defined" in check("a.js", folder="day2").reason
+
+
 @pytest.mark.parametrize("typed", ["bash day2.sh {}", "cat {} | bash day2.sh -", "day2.sh {}"])
 def test_a_command(folder, typed):
     solution("sh", ("< input.txt", '< <(cat "$1")'))

@@ -28,6 +28,9 @@ BOTH = {
     "lists": ('all = all mine ", "', 'print "[" all "]\\n" one "\\n[" all "]\\n" two'),
     "dashes": ("", 'print "part1-" one; print "part2-" two'),
     "a bare log": ("print mine", "print one; print two"),
+    "a log between": ('all = all mine "\\n"', "print one; print all two"),
+    "a log before each": ('print mine; all = all b "\\n"', "print one; print all two"),
+    "two running totals": ('print one; all = all two "\\n"', "print one; print all two"),
     "standard error": ("", 'print one > "/dev/stderr"; print two > "/dev/stderr"'),
     "a file": ("", 'print one, two > "out.txt"'),
     "decimals": ("", 'print one ".0"; print two ".0"'),
@@ -40,6 +43,9 @@ PART_1_ONLY = {
     "a stray None": ("", 'print one; print "None"'),
     "the lead": ("", "print one; print one - theirs"),
     "a running total": ('print "total", one', ""),
+    "points and a running total": ("print mine; print one", "print one"),
+    "a running total and points": ("print one; print mine", "print one"),
+    "a log, then the opponent's": ('all = all mine "\\n"', "print one; print all theirs"),
     "thousands": ("", 'if (one > 999) printf "%d,%03d", one / 1000, one % 1000; else print one'),
     "a last round": ("", 'print "Score: " one; print "last round: " mine'),
 }
@@ -90,3 +96,15 @@ def test_a_lone_number_for_the_other_part(folder, told):
 def test_swapped_labels(folder):
     report = checked("", 'print "Part 1: " two; print "Part 2: " one')
     assert [fault.id for fault in report.faults] == ["part-2-for-part-1", "part-1-for-part-2"]
+
+
+def test_a_part_that_is_far_off_before_a_log(folder):
+    report = checked('all = all mine "\\n"; off += mine * 2', "print off; print all two")
+    assert [(fault.part, fault.yours / fault.expected) for fault in report.faults] == [(1, 2)]
+
+
+@pytest.mark.parametrize(("part", "total"), [(1, "one"), (2, "two")])
+def test_a_lone_number_that_is_far_from_both_parts(folder, part, total):
+    report = checked("shapes += b + 1", f"print {total} - 2 * shapes")
+    assert [fault.part for fault in report.faults] == [part]
+    assert f"give --part {3 - part}" in report.notes[0]

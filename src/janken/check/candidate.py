@@ -32,8 +32,11 @@ class Candidate:
         example = max(self._seen.items(), key=lambda item: item[0].is_realistic)[1]
         self.position = example.places[place]
         self.number = example.numbers[self.position]
-        sizes = (printed.sizes[place._replace(nth=0)] for printed in self._seen.values())
-        self.in_a_log = place.label is None or max(sizes) > _LONGEST_LIST_OF_ANSWERS
+        sizes = (seen.sizes[place._replace(nth=0, logged=0)] for seen in self._seen.values())
+        is_long = max(sizes) > _LONGEST_LIST_OF_ANSWERS
+        apart = {seen.stands_out(place) for p, seen in self._seen.items() if p.is_realistic}
+        self.stands_out = is_long and apart == {True}  # a total beside a log of the rounds
+        self.in_a_log = place.label is None or (is_long and not self.stands_out)
         self.sounds_like_an_answer = bool(_ANSWER.search(self.number.context))
         self.varies = len({value for value in self.values.values() if value is not None}) > 1
         self.is_large = any(abs(value) > len(p.rounds) / 2 for p, value in self._totals.items())
@@ -70,6 +73,11 @@ class Candidate:
         probes = self._evidence.of_one_kind(self._evidence.found.opening.form)
         values = ((self.values.get(probe), len(probe.rounds)) for probe in probes)
         return [None if value is None else value // times for value, times in values]
+
+    def likeness(self, part: int) -> int:
+        """How far its points rise and fall with a part's, even if none of them is right."""
+        pairs = zip(self.cells, KINDS, strict=True)
+        return sum((cell or 0) * kind.points(part) for cell, kind in pairs)
 
     @property
     def is_a_count(self) -> bool:

@@ -26,7 +26,11 @@ class Answers:
         self._evidence, self._source = evidence, source
         self.notes: list[str] = []
         places = dict.fromkeys(p for printed in evidence.seen.values() for p in printed.places)
-        self._all = [Candidate(place, evidence) for place in places]
+        in_totals = {
+            p for probe, s in evidence.seen.items() if probe.is_realistic for p in s.places
+        }
+        candidates = (Candidate(p, evidence) for p in places if not p.logged or p in in_totals)
+        self._all = [c for c in candidates if c.stands_out or not c.place.logged]
         self._output_varies = any(c.varies and not c.place.on_stderr for c in self._all)
         self._chosen: dict[int, Candidate] = {}
         self._anywhere: set[int] = set()
@@ -87,10 +91,14 @@ class Answers:
             self._chosen = dict(zip(PARTS, pair, strict=True))
             return
         one, two = best.nearness[1], best.nearness[2]
-        if one == two and not likely_part:
-            self.notes.append("its number is taken for part 1's; if it is part 2's, give --part 2")
-        clear = abs(one - two) > 1 and max(one, two) >= NEAR
-        self._chosen[likely_part if likely_part and not clear else 1 + (two > one)] = best
+        is_near = max(one, two) >= NEAR
+        part = 1 + (two > one) if is_near or abs(one - two) > 1 else max(PARTS, key=best.likeness)
+        if likely_part and not (is_near and abs(one - two) > 1):
+            part = likely_part
+        elif one == two or not is_near:
+            other = f"if it is part {3 - part}'s, give --part {3 - part}"
+            self.notes.append(f"its number is taken for part {part}'s; {other}")
+        self._chosen[part] = best
 
     def _other_part(self, known: Candidate, part: int) -> Candidate | None:
         """A wrong answer with no label, beside a known answer to the other part."""
@@ -119,17 +127,17 @@ class Answers:
 
     def _pair(self, known: Candidate) -> list[Candidate] | None:
         """This number and one other in their order, if just these two look like answers."""
-        others = [
-            candidate
+        others = {
+            candidate.position: candidate
             for candidate in self._free()
             if not (candidate.in_a_log or candidate.is_aside or candidate.is_same(known))
-            and candidate.place.nth >= 0
+            and (candidate.place.nth >= 0 or candidate.stands_out)
             and (candidate.place.label == known.place.label or candidate.sounds_like_an_answer)
             and not candidate.is_a_count
-        ]
+        }
         if len(others) != 1 or known.in_a_log:
             return None
-        return sorted([known, *others], key=lambda candidate: candidate.position)
+        return sorted([known, *others.values()], key=lambda candidate: candidate.position)
 
     def _heed_labels(self, lone_part: int | None, part_in_name: int | None) -> None:
         """A right answer may still be given for the wrong part, or only in a log of the rounds."""

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ MOST_RUNS = 28
 _MOST_FILES_MADE = 4
 _REALISTIC_SIZES = range(1000, 10_001)
 _CANNOT_IMPORT = re.compile(r"ModuleNotFoundError|ImportError")
+_NO_FILE = "No such file"
 
 
 class Found(NamedTuple):
@@ -97,6 +99,11 @@ class Discovery:
             cause = "it prints other numbers each time, as with a total that is never set to 0"
         elif run.drained_input and not run.stopped and re.search(r"(\?|[:>] ) ?\Z", run.out):
             cause = "it asks a question; answer it in a command, as in 'echo 1 | python day2.py'"
+        elif not (run.status or run.stopped or run.out.strip() or run.err.strip()):
+            cause = (
+                "it prints nothing; print the answer or, if another program calls this one, "
+                "give that command, as in janken check 'python main.py 2'"
+            )
         elif run.status or inputs.missing_file(run.err) or not _prints_a_number(printed):
             cause = f"it {run.trouble}"
         else:
@@ -157,6 +164,9 @@ class Discovery:
         examples = [guide for guide in self._guides if guide.is_example]
         examples.sort(key=lambda guide: inputs.looks_like_an_example(guide.path))
         yield from (Feed(bare._replace(files=(guide.path,)), guide) for guide in examples[:4])
+        for guide in islice(inputs.pasted_elsewhere(program, scratch), 2):
+            self._guides.append(guide)
+            yield Feed(bare._replace(files=(guide.path,)), guide)
 
     def _stand_in(self, *paths: Path) -> GuideFile | None:
         """The guide that best shows how the owner keeps theirs."""
@@ -265,8 +275,10 @@ class Discovery:
         return None
 
     def _note_failure(self, printed: Printed) -> None:
-        """The last in the list is the one to tell of: the first that got past its imports."""
-        if not self._failures or _CANNOT_IMPORT.search(self._failures[-1].run.err):
+        """The last in the list is the one to tell of: the first that found what it needs."""
+        last = self._failures[-1].run.err if self._failures else ""
+        ends_well = not (printed.run.status or printed.run.stopped or printed.run.err)
+        if not self._failures or _CANNOT_IMPORT.search(last) or (ends_well and _NO_FILE in last):
             self._failures.append(printed)
 
     def _run(self, setup: Setup, probe: Probe) -> Printed:

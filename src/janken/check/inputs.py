@@ -109,6 +109,13 @@ def guides_near(program: Program, scratch: Scratch) -> list[GuideFile]:
     return sorted(filter(None, map(guide_in, files)), key=distance)
 
 
+def pasted_elsewhere(program: Program, scratch: Scratch) -> Iterator[GuideFile]:
+    """Guides in modules that the solution may import from another folder, nearest first."""
+    files = [path for path in scratch.files if is_source(path) and path.parent != program.home]
+    files.sort(key=lambda path: -len(os.path.commonpath([path, program.home])))
+    return filter(None, map(guide_in, files))
+
+
 def owned(guides: list[GuideFile], program: Program, scratch: Scratch) -> list[GuideFile]:
     """Those that don't lie in another program's folder, as a classmate's guide does."""
     others = {folder for path in scratch.files if is_source(path) for folder in path.parents}

@@ -113,6 +113,7 @@ def _fault_of_form(answer: Answer, failing: Probe, better: Form) -> Fault:
 
 
 _HINTS = {
+    "line-ends": r'; most likely it counts on the other kind (LF is "\n", and CRLF is "\r\n")',
     "final-newline": "; most likely the empty text after that newline is taken for a round",
     "final-blank-line": "; most likely that line is taken for a round",
     "no-final-newline": "; most likely it counts on a line end after every round",

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from janken.check.probes import Probe
@@ -31,6 +32,8 @@ _NUMBER = re.compile(
 _WORD = re.compile(r"[^\W\d_]+")
 _LONGEST_LINE = 400
 _MOST_DIGITS = 30
+_MOST_LOGGED = 3
+_NEIGHBOURS = 8
 
 
 class Number(NamedTuple):
@@ -45,12 +48,16 @@ class Number(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Where to find the same number in another run: the nth with a label, or with any for None."""
+    """Where to find the same number in another run: the nth with a label, or with any for None.
+
+    `logged` numbers for each round come first, and `nth` counts from there.
+    """
 
     on_stderr: bool
     part: int | None
     label: str | None
     nth: int
+    logged: int = 0
 
 
 class Printed:
@@ -72,6 +79,9 @@ class Printed:
             for nth in (seen[series], seen[series] - self.sizes[series]):
                 if -3 <= nth < 8:
                     self.places[series._replace(nth=nth)] = index
+            for logged in range(1, _MOST_LOGGED + 1):
+                if (nth := seen[series] - logged * len(probe.rounds)) in (0, 1):
+                    self.places[series._replace(nth=nth, logged=logged)] = index
             seen[series] += 1
             self.places[Place(number.on_stderr, None, None, -1)] = index
 
@@ -81,6 +91,16 @@ class Printed:
     def value(self, place: Place) -> int | None:
         number = self.at(place)
         return number.value if number else None
+
+    def stands_out(self, place: Place) -> bool:
+        """Whether it dwarfs the next numbers of its label or, if it is the last, those before."""
+        index = self.places[place]
+        series, size = _series(self.numbers[index]), abs(self.numbers[index].value or 0)
+        for side in (self.numbers[index + 1 :], reversed(self.numbers[:index])):
+            same = (abs(number.value or 0) for number in side if _series(number) == series)
+            if beside := list(islice(same, _NEIGHBOURS)):
+                return size > max(2 * max(beside), len(self.probe.rounds) / 2)
+        return False
 
     def has(self, value: int) -> bool:
         """Whether a number stands anywhere in the output, whatever it was taken for."""

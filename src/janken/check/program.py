@@ -124,6 +124,8 @@ def _from_file(file: Path, arguments: list[str], working: Path, scratch: Scratch
     if project and not scratch.holds(project):
         scratch.copy(project.parent)
     scratch.copy_file(file)
+    if file.suffix in (".js", ".ts") and (package := nearest(file.parent, "package.json")):
+        scratch.copy_file(package)  # it says whether the file is a module
     home = project.parent if project and file.suffix != ".go" else file.parent
     folders = [folder for folder in (home, *home.parents) if scratch.holds(folder)] or [home]
     found = recipe(scratch.path(file), scratch)

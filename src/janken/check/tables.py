@@ -12,7 +12,7 @@ from janken.text import listing
 def name_table(table: Table, part: int) -> tuple[str, str]:
     """An id and a description for a table that is not the right one."""
     wrong = [kind for kind in KINDS if table[kind] != kind.points(part)]
-    cells = listing([f"{k} is worth {table[k]}, not {k.points(part)}" for k in wrong], "and")
+    cells = ", and ".join(f"{k} is worth {table[k]}, not {k.points(part)}" for k in wrong)
     for name, description, points in WRONG_SCORINGS[part]:
         if all(points(kind) == table[kind] for kind in KINDS):
             return name, f"{cells}: a slip, or {description}" if len(wrong) == 1 else description
