@@ -72,7 +72,11 @@ class Candidate:
     def cells(self) -> list[int | None]:
         probes = self._evidence.of_one_kind(self._evidence.found.opening.form)
         values = ((self.values.get(probe), len(probe.rounds)) for probe in probes)
-        return [None if value is None else value // times for value, times in values]
+        cells = [None if value is None else value // times for value, times in values]
+        size = len(self._evidence.found.full)
+        if any(cell % size for cell in cells if cell):
+            return cells
+        return [cell and cell // size for cell in cells]  # a loop of fixed length repeats the round
 
     def likeness(self, part: int) -> int:
         """How far its points rise and fall with a part's, even if none of them is right."""
