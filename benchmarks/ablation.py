@@ -60,6 +60,7 @@ CHANGES = {
 
 def rows(options: argparse.Namespace) -> Rows:
     settings = {"seed": 2, "workers": 1, "timeout": 60, "python2": options.python2}
+    settings["throws"] = options.throws
     groups = [fields.TUNED_ON, fields.the_ten(options.contest), [Mirror]]
     files = sorted(options.people.glob("*.tsv"))
     tables = [[game[:20] for game in read_games(file)] for file in files]
@@ -78,6 +79,7 @@ if __name__ == "__main__":
     parser = parser_for(__doc__)
     parser.add_argument("--only", nargs="+", choices=CHANGES, default=list(CHANGES))
     parser.add_argument("--repeat", type=int, default=10)
+    parser.add_argument("--throws", type=int, default=1000)
     options = parser.parse_args()
     if not (options.contest and options.people):
         parser.error("it needs --contest and --people")

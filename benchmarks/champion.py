@@ -58,7 +58,7 @@ def ten(options: argparse.Namespace) -> Rows:
 def odd(options: argparse.Namespace) -> Rows:
     """With one match for each bot, the interval is that of a sample of bots."""
     if options.contest:
-        bots = [*fields.readable(fields.half(options.contest, odd=True))]
+        bots = [*fields.readable(fields.half(options.contest, odd=True)[: options.bots])]
         rating = rated(options, "odd", bots, repeat=1)
         results = [net for (net,) in nets(rating)]
         yield [f"The odd half: {len(results)} bots that finish", with_interval(results)]
@@ -152,6 +152,7 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--repeat", type=int, default=100)
+    parser.add_argument("--bots", type=int, help="play only so many of the odd half, by name")
     parser.add_argument("--seed", type=int, default=20_261_225)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
