@@ -32,13 +32,13 @@ def with_interval(*pairings: Sequence[float]) -> str:
     return f"{mean:.1f} ± {high - mean:.1f}"
 
 
-def nets(rating: Rating) -> list[list[float]]:
+def nets(rating: Rating) -> dict[str, list[float]]:
     """The results against each opponent that never forfeited."""
     assert all(forfeit.player != rating.player for forfeit in rating.forfeits)
     forfeited, found = {forfeit.player for forfeit in rating.forfeits}, {}
     for match in rating.matches:
         found.setdefault(match.players[1], []).append(match.net)
-    return [results for name, results in found.items() if name not in forfeited]
+    return {name: results for name, results in found.items() if name not in forfeited}
 
 
 def rated(options: argparse.Namespace, log: str, bots: Sequence[Spec], repeat: int) -> Rating:
@@ -50,9 +50,9 @@ def rated(options: argparse.Namespace, log: str, bots: Sequence[Spec], repeat: i
 def ten(options: argparse.Namespace) -> Rows:
     if options.contest:
         results = nets(rated(options, "ten", fields.the_ten(options.contest), options.repeat))
-        yield ["The ten strong bots", with_interval(*results)]
-        for name, against_one in zip(fields.THE_TEN, results, strict=True):
-            yield [f"`{name}`", with_interval(against_one)]
+        yield ["The ten strong bots", with_interval(*results.values())]
+        for name, against_one in results.items():
+            yield [f"`{Path(name).stem}`", with_interval(against_one)]
 
 
 def odd(options: argparse.Namespace) -> Rows:
@@ -60,14 +60,14 @@ def odd(options: argparse.Namespace) -> Rows:
     if options.contest:
         bots = [*fields.readable(fields.half(options.contest, odd=True)[: options.bots])]
         rating = rated(options, "odd", bots, repeat=1)
-        results = [net for (net,) in nets(rating)]
+        results = [net for (net,) in nets(rating).values()]
         yield [f"The odd half: {len(results)} bots that finish", with_interval(results)]
 
 
 def roshambo(options: argparse.Namespace) -> Rows:
     rating = rated(options, "roshambo", fields.ROSHAMBO, options.repeat)
     rating.plot().savefig(options.folder / "champion.png")
-    results = dict(zip(fields.ROSHAMBO, nets(rating), strict=True))
+    results = nets(rating)
     groups = {
         "The 43": fields.ROSHAMBO,
         "The 22 tuned on": fields.TUNED_ON,
@@ -81,7 +81,7 @@ def roshambo(options: argparse.Namespace) -> Rows:
 
 def mirror(options: argparse.Namespace) -> Rows:
     rating = rated(options, "mirror", [Mirror], options.repeat)
-    yield ["Its mirror", with_interval(*nets(rating))]
+    yield ["Its mirror", with_interval(*nets(rating).values())]
 
 
 def per_hundred(games: list[list[float]], throws: int) -> str:
@@ -141,15 +141,15 @@ PARTS = {part.__name__: part for part in (ten, odd, roshambo, mirror, people, sp
 def parser_for(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--contest", type=Path, help="the folder of rpscontest bots")
-    parser.add_argument("--people", type=Path, help="the folder that training.people was given")
     parser.add_argument("--folder", type=Path, default=FOLDER, help="for its files")
     parser.add_argument("--python2", type=Path, help="runs the bots that were written for it")
-    parser.add_argument("--workers", type=int)
     return parser
 
 
 def main() -> None:
     parser = parser_for(__doc__)
+    parser.add_argument("--people", type=Path, help="the folder that training.people was given")
+    parser.add_argument("--workers", type=int)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--repeat", type=int, default=100)
     parser.add_argument("--bots", type=int, help="play only so many of the odd half, by name")

@@ -51,6 +51,10 @@ class Recorder(Champion):
         super().observe(opponent, you)
 
 
+def recording_path(folder: Path, name: str) -> Path:
+    return folder / f"recorded-{name}.npz"
+
+
 def stacked(matches: list) -> Recorded:
     """Matches that a forfeit cut short are left out."""
     length = max(map(len, matches))
@@ -113,11 +117,15 @@ class Field:
         self._theirs, self._worth = recorded.theirs, worth
         self._student = lru_cache(2)(lambda prior: mix_all(prior, self._studied, self._theirs))
 
-    def score(self, tuning: Tuning) -> float:
+    def nets(self, tuning: Tuning) -> Array:
+        """What the answer is expected to net at each throw of each match."""
         self._opinions[..., 0] = self._student(player.student_prior(tuning))
         forecasts = softmax(mix_all(player.final_prior(tuning), self._opinions, self._theirs))
         gains = game_of(CLASSIC).gains
-        nets = (softmax(forecasts @ gains.T / SOFTNESS) * gains.T[self._theirs]).sum(axis=-1)
+        return (softmax(forecasts @ gains.T / SOFTNESS) * gains.T[self._theirs]).sum(axis=-1)
+
+    def score(self, tuning: Tuning) -> float:
+        nets = self.nets(tuning)
         return sum(worth * float(nets[:n].sum(axis=0).mean()) for n, worth in self._worth.items())
 
 
@@ -171,7 +179,7 @@ def main() -> None:
     }
     all_fields = []
     for name, (record, worth) in plans.items():
-        if not (path := options.folder / f"recorded-{name}.npz").exists():
+        if not (path := recording_path(options.folder, name)).exists():
             np.savez(path, **record()._asdict())
         all_fields.append(Field(Recorded(**np.load(path)), worth))
     print(search(all_fields, options.only, options.factor))

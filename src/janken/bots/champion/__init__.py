@@ -5,9 +5,9 @@
 `history` finds the earlier moments that resemble this one, and `clues` turns what came next into
 guesses. Four parts form opinions from those. The student is a `mixer` that learns this opponent's
 habits. `instinct` knows what people tend to do. `rivals` works out what bots that read us would
-throw. `panel` backs the guesses that have been right. A last `mixer` learns how much each opinion
-is worth, and `decision` answers its forecast, or falls back on the equilibrium. docs/champion.md
-measures what each part earns.
+throw, and `corrections` adds one more kind. `panel` backs the guesses that have been right. A last
+`mixer` learns how much each opinion is worth, and `decision` answers its forecast, or falls back on
+the equilibrium. docs/champion.md measures what each part earns.
 
 Shapes are numbers here. A guess is a column with a value for each shape, higher for likelier.
 """
