@@ -22,8 +22,12 @@ class Decoded(NamedTuple):
 
 def decode_file(data: bytes) -> Decoded:
     """A whole file as text, with no byte order mark and with plain line feeds."""
+    import logging
+
     from bs4.dammit import UnicodeDammit
 
+    if not (log := logging.getLogger("bs4.dammit")).handlers:
+        log.addHandler(logging.NullHandler())  # with no handler, its warnings go to standard error
     read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = (read.unicode_markup or "").removeprefix(BOM)
     return Decoded(
