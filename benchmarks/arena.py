@@ -23,9 +23,9 @@ AGENT = "def agent(observation, configuration):\n    return observation.step % 3
 def in_turns(
     ours: Callable[[], object], theirs: Callable[[], object], turns: int, runs: int = 1
 ) -> tuple[float, float]:
-    """Each one's best time. They take turns, so that a slow spell falls on both alike."""
+    """Both times in the turn with the median ratio. A slow spell falls on a turn's two alike."""
     times = [(best_time(ours, runs), best_time(theirs, runs)) for _ in range(turns)]
-    return min(time for time, _ in times), min(time for _, time in times)
+    return sorted(times, key=lambda turn: turn[1] / turn[0])[(turns - 1) // 2]
 
 
 def in_openspiel() -> None:
