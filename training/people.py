@@ -17,17 +17,17 @@ from janken.bots.champion import instinct
 from janken.bots.champion.clues import Clues
 from janken.bots.champion.game import Array, game_of
 from janken.bots.champion.history import History
-from janken.bots.champion.player import SHARES
+from janken.bots.champion.player import SENSED
 from janken.bots.champion.steps import Steps
 from janken.rules import CLASSIC
 from training.games import FOLDER, FOLDS, Recording, fold_path, read_games
 
-UNITS = 96
+UNITS = 64
 EPOCHS = 14
 BATCH = 512
 RATE = 0.006
 DECAY = 0.2
-DROPOUT = 0.3
+DROPOUT = 0.25
 OPENING = 25  # throws, roughly, that count several times, since most people play no more
 
 
@@ -44,7 +44,7 @@ def examples_of(recording: Recording) -> Examples:
     for throw, (following, _) in pairwise(recording):
         for memory in (history, steps, senses):
             memory.add(*throw)
-        inputs.append(senses.inputs(clues.guesses(history, steps.counts())[:, SHARES]))
+        inputs.append(senses.inputs(clues.guesses(history, steps.counts)[:, SENSED]))
         taken.append((following - senses.last) % 3)
     importance = 1 + 4 * np.exp(-np.arange(len(taken), dtype=np.float32) / OPENING)
     return Examples(np.array(inputs), np.array(taken), importance)

@@ -27,8 +27,8 @@ from training.games import FOLDER, read_games, replay_unseen
 
 SEED = 1  # the benchmark reports on another
 PEOPLES_THROWS = 60
-SOFTNESS = 0.05  # above the champion's own, which makes the score smoother
-LEAST_GAIN = 0.7  # of a change that is kept; smaller ones are mostly noise
+SOFTNESS = 0.025  # above the champion's own, which makes the score smoother
+LEAST_GAIN = 0.4  # of a change that is kept; smaller ones are mostly noise
 
 
 class Recorded(NamedTuple):
@@ -119,7 +119,8 @@ class Field:
 
     def nets(self, tuning: Tuning) -> Array:
         """What the answer is expected to net at each throw of each match."""
-        self._opinions[..., 0] = self._student(player.student_prior(tuning))
+        student = player.student_prior(tuning)
+        self._opinions[..., 0] = self._student(student) * student.confidence
         forecasts = softmax(mix_all(player.final_prior(tuning), self._opinions, self._theirs))
         gains = game_of(CLASSIC).gains
         return (softmax(forecasts @ gains.T / SOFTNESS) * gains.T[self._theirs]).sum(axis=-1)
@@ -157,8 +158,8 @@ def main() -> None:
     parser.add_argument("contest", type=Path, help="a folder of bots; its odd half is left alone")
     parser.add_argument("people", type=Path, help="the folder that training.people was given")
     parser.add_argument("--folder", type=Path, default=FOLDER, help="for its recordings")
-    parser.add_argument("--bots", type=int, default=60, help="how many of the even half to play")
-    parser.add_argument("--repeat", type=int, default=2, help="matches against each other bot")
+    parser.add_argument("--bots", type=int, default=300, help="how many of the even half to play")
+    parser.add_argument("--repeat", type=int, default=4, help="matches against each other bot")
     parser.add_argument("--python2", type=Path, help="runs the bots that were written for it")
     parser.add_argument("--factor", type=float, default=1.6, help="the size of a step")
     parser.add_argument("--only", nargs="+", choices=Tuning._fields, default=Tuning._fields[::-1])

@@ -40,5 +40,6 @@ def test_the_search_mixes_as_the_champion_does():
     prior = Prior((0.5, 0, 0, 0), (1, 0.5, 2, 0.1), confidence=0.6, drift=0.01)
     found, mixer = tune.mix_all(prior, guesses, theirs), Mixer(prior)
     for throw in range(70):
-        assert found[throw, 1] == pytest.approx(mixer.weigh(guesses[throw, 1]), abs=1e-4)
+        opinion = mixer.weigh(guesses[throw, 1])
+        assert found[throw, 1] * prior.confidence == pytest.approx(opinion, abs=1e-4)
         mixer.learn(theirs[throw, 1])

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 __all__ = ["REVISION", "Champion"]
 
 # Raised whenever a seed gives other throws, so that a log never mixes two champions.
-REVISION = 2
+REVISION = 3
 
 
 def __getattr__(name: str) -> object:

@@ -9,15 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from janken.bots.champion.game import Array, Game
-from janken.bots.champion.history import SITUATIONS, VIEWS, WINDOW, History
-from janken.bots.champion.steps import FADING, STEP_GUESSES
+from janken.bots.champion.history import SIDES, SITUATIONS, VIEWS, WINDOW, History
+from janken.bots.champion.steps import STEPS
 
-RECENT = 96  # throws, after which a faded count is negligible
 DOUBT = 2.0  # added to each total, so that a share of few throws is a weak guess
-SHALLOW = 3  # a deeper situation recurs too seldom to have recent counts, or to be studied
+ECHOES = 20  # how many throws back an opponent may look for one to repeat or to answer
 
-SIDES = ("theirs", "ours")
-_SHALLOW = [situation for situation in SITUATIONS if situation.depth <= SHALLOW]
 _DEEPEST = SITUATIONS[-1 - len(VIEWS) :]
 
 
@@ -31,30 +28,31 @@ class Clue(NamedTuple):
     recent: bool = False
 
 
+_COLUMNS = [(side, recent) for recent in (False, True) for side in SIDES]
+_COUNTS = [
+    *((side, *situation, recent) for side, recent in _COLUMNS for situation in SITUATIONS),
+    *[(side, "steps", 0, recent) for side, recent in _COLUMNS] * (STEPS // len(_COLUMNS)),
+]
+_PRECEDENTS = [
+    *(("latest", *situation) for situation in SITUATIONS),
+    *(("oldest", *situation) for situation in _DEEPEST),
+    *(("echo", "always", ago) for ago in range(ECHOES, 0, -1)),
+]
+
 # The costliest shape is the one whose answer gains most against all that were counted.
 CLUES = [
     *(
-        Clue(kind, side, *situation, recent)
+        Clue(kind, *count)
         for kind in ("shares", "commonest", "rarest", "costliest")
-        for side in SIDES
-        for recent, situations in ((False, SITUATIONS), (True, _SHALLOW))
-        for situation in situations
+        for count in _COUNTS
     ),
-    *(
-        Clue(kind, side, *situation)
-        for side in SIDES
-        for kind, situations in (("latest", SITUATIONS), ("oldest", _DEEPEST))
-        for situation in situations
-    ),
-    *[Clue("shares", "theirs", "steps", 0)] * STEP_GUESSES,
+    *(Clue(kind, side, view, depth) for side in SIDES for kind, view, depth in _PRECEDENTS),
 ]
 
 
 class Clues:
     def __init__(self, game: Game) -> None:
         self._game = game
-        ages = np.arange(RECENT, dtype=np.float32)[::-1, None]
-        self._fading = np.tile(FADING**ages, game.size * len(SIDES))
         same = np.eye(game.size, dtype=np.float32)
         rankings = [same, -same, game.counter.T @ game.gains]
         self._rankings = np.stack(rankings, axis=1).reshape(-1, game.size)
@@ -67,17 +65,15 @@ class Clues:
         width = throws // 8 + 1
         packed = b"".join([after.to_bytes(width, "little") for after in followed])
         bits = np.ndarray((len(followed), width), np.uint8, packed)
-        situations = np.unpackbits(bits, 1, throws, "little").astype(np.float32).T
-        marks = history.marks.reshape(WINDOW, -1)
-        start = max(0, throws - RECENT)
-        faded = marks[start:throws] * self._fading[RECENT + start - throws :]
-        tallies = marks[:throws].T.dot(situations), faded.T @ situations[start:, : len(_SHALLOW)]
-        counts = np.concatenate(tallies, axis=1).reshape(size, -1)
+        situations = np.unpackbits(bits, 1, throws, "little").astype(np.float32)
+        tallies = history.marks.reshape(WINDOW, -1)[:throws].T.dot(situations.T)
+        counts = np.concatenate((tallies.reshape(size, -1), steps), 1)
         ranks = self._rankings.dot(counts).reshape(size, -1)
-        latest = [after.bit_length() - 1 for after in followed]
-        oldest = [(after & -after).bit_length() - 1 for after in followed[-len(_DEEPEST) :]]
-        precedents = marks.take(latest + oldest, axis=0).T.reshape(size, -1)
         votes = ranks == np.maximum.reduce(ranks)
-        guesses = np.concatenate((counts, votes, precedents, steps), axis=1)
+        moments = [after.bit_length() - 1 for after in followed]
+        moments += [(after & -after).bit_length() - 1 for after in followed[-len(_DEEPEST) :]]
+        moments += range(throws - ECHOES, throws)
+        precedents = history.marks.take(moments, 0).transpose(2, 1, 0)
+        guesses = np.concatenate((counts, votes, precedents[0], precedents[1]), 1)
         guesses += self._doubts
         return self._game.shares(guesses)

@@ -13,7 +13,7 @@ from itertools import accumulate
 from operator import mul
 from random import Random
 
-from janken.bots.champion.game import Array, Game
+from janken.bots.champion.game import Game
 
 SOFTNESS = 0.015  # answers within about this gain of the best one share the throw
 OPENING_SOFTNESS = 0.03  # more at first, so that moves which won one game meet another the next
@@ -44,16 +44,16 @@ class Reader:
 
 class Decision:
     def __init__(self, game: Game, rng: Random) -> None:
-        self._game, self._rng = game, rng
+        self._gains, self._rng = game.gains.astype(float), rng
         self._equilibrium: list[float] = game.equilibrium.tolist()
         self._reader = Reader(game)
         self._suspicion, self._opening = FIRST_SUSPICION, OPENING_SOFTNESS
         self._mix = self._equilibrium
-        self._forecast: Array
+        self._forecast: list[float]
 
-    def choose(self, forecast: Array) -> int:
+    def choose(self, forecast: list[float]) -> int:
         self._forecast = forecast
-        gains: list[float] = self._game.gains.dot(forecast).tolist()
+        gains: list[float] = self._gains.dot(forecast).tolist()
         best = max(gains)
         edge = best - sum(map(mul, gains, self._equilibrium))
         # Against the forecast the answer gains its edge; against a reader it loses the throw.
@@ -69,10 +69,10 @@ class Decision:
         self._opening *= OPENING_FADES
         countered = self._reader.explain(theirs, self._mix)
         if_read = self._suspicion * self._with_slips(countered, READER_SLIPS)
-        foreseen = self._forecast.item(theirs)
+        foreseen = self._forecast[theirs]
         if_not = (1 - self._suspicion) * self._with_slips(foreseen, FORECAST_SLIPS)
         suspicion = if_read / (if_read + if_not)
         self._suspicion = NEW_SUSPICION + suspicion * (1 - 2 * NEW_SUSPICION)
 
     def _with_slips(self, probability: float, slips: float) -> float:
-        return probability * (1 - slips) + slips / self._game.size
+        return probability * (1 - slips) + slips / len(self._mix)

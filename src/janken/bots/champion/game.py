@@ -1,7 +1,7 @@
 """A rule set as arrays."""
 
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,8 @@ Array = NDArray[np.float32]
 LEVELS = 3  # a guess, what beats it, and what beats that
 
 
-class Game(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Game:
     """Each matrix multiplies a column over shapes. The largest stake counts as 1."""
 
     size: int

@@ -4,18 +4,23 @@ Throws are numbered from 0. A set of throws is an `int` with a bit for each, bec
 and shifts those faster than NumPy can be called.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from janken.bots.champion.game import Game
+from janken.bots.champion.game import Array, Game
 
 WINDOW = 1024  # throws remembered, to keep time and memory flat; then the older half is forgotten
 LONGEST_MATCH = 20  # a longer match is no better evidence, and the newer one is then preferred
+FADING = 0.95  # what is left of a recent count after each throw
+RECENT = 256  # throws, after which nothing worth fading is left
+
+SIDES = ("theirs", "ours")
 
 # Two throws can be alike in three ways: in the opponent's shape, in ours, or in both.
 VIEWS = ("theirs", "ours", "both")
-DEPTHS = (1, 2, 3, 4, 6, LONGEST_MATCH)
+DEPTHS = (1, 2, 3, 4, LONGEST_MATCH)
 
 
 class Situation(NamedTuple):
@@ -39,11 +44,12 @@ class View:
         self._seen: dict[object, int] = {}
         self.runs = [0]
 
-    def add(self, throw: object, number: int) -> None:
+    def add(self, throw: object, number: int) -> list[int]:
         alike = self._seen.get(throw, 0)
         self._seen[throw] = alike | 1 << number
         longer = [still << 1 for run in self.runs[:LONGEST_MATCH] if (still := run & alike)]
         self.runs = [(2 << number) - 1, *longer]
+        return self.runs
 
     def forget(self, throws: int) -> None:
         self._seen = {throw: kept for throw, at in self._seen.items() if (kept := at >> throws)}
@@ -53,15 +59,17 @@ class View:
 class History:
     """`followed` has a set for each of `SITUATIONS`: the throws that came after it.
 
-    `marks[throw, shape, side]` is 1 where the opponent threw that shape (side 0), or where that
-    shape was the answer to ours (side 1).
+    `marks[throw, shape]` has a column for each of `SIDES`. It is 1 where the opponent threw that
+    shape, or where that shape was the answer to ours. Two more columns hold the same, but fade.
     """
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._views = [View() for _ in VIEWS]
+        self._theirs, self._ours, self._both = View(), View(), View()
         self.throws = 0
-        self.marks = np.zeros((WINDOW, game.size, 2), dtype=np.float32)
+        self.marks = np.zeros((WINDOW, game.size, 2 * len(SIDES)), dtype=np.float32)
+        self._kept = np.ones_like(self.marks[:RECENT])
+        self._kept[..., len(SIDES) :] = FADING
         self.followed = [0] * len(SITUATIONS)
 
     def add(self, theirs: int, ours: int) -> None:
@@ -69,11 +77,14 @@ class History:
             self._forget(WINDOW // 2)
         number = self.throws
         self.throws += 1
-        self.marks[number, theirs, 0] = 1
-        self.marks[number, :, 1] = self._game.counter[:, ours]
-        for view, throw in zip(self._views, (theirs, ours, (theirs, ours)), strict=True):
-            view.add(throw, number)
-        runs = [view.runs for view in self._views]
+        recent = self.marks[max(0, number - RECENT) : number]
+        recent *= self._kept[: len(recent)]
+        self.marks[number] = marks_of(self._game, theirs, ours)
+        runs = (
+            self._theirs.add(theirs, number),
+            self._ours.add(ours, number),
+            self._both.add((theirs, ours), number),
+        )
         matched = [run[depth if depth < len(run) else -1] for depth in DEPTHS for run in runs]
         self.followed = [runs[0][0], *matched, self.followed[-2] << 1]
 
@@ -82,5 +93,12 @@ class History:
         self.marks = np.roll(self.marks, -throws, axis=0)
         self.marks[self.throws :] = 0
         self.followed = [after >> throws for after in self.followed]
-        for view in self._views:
+        for view in (self._theirs, self._ours, self._both):
             view.forget(throws)
+
+
+@lru_cache(maxsize=128)
+def marks_of(game: Game, theirs: int, ours: int) -> Array:
+    """One throw's row of `History.marks`."""
+    sides = np.arange(game.size) == theirs, game.counter[:, ours]
+    return np.stack(sides * 2, axis=1)

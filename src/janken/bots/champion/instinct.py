@@ -18,6 +18,10 @@ WEIGHTS = Path(__file__).with_name("instinct.npz")
 REMEMBERED = 3  # throws that it is told of outright
 ALWAYS = 9 * REMEMBERED  # the place of the input that is always 1
 
+# The mood: how lately the game began, then the shares of draws, wins and losses at two speeds.
+_MOOD_KEPT = np.array([0.95, *[0.7] * 3, *[0.93] * 3], dtype=np.float32)
+_MOOD_ADDED = [(1 - _MOOD_KEPT) * np.float32([0, *row, *row]) for row in np.eye(3)]
+
 
 @cache
 def read_weights(path: Path = WEIGHTS) -> Mapping[str, Array]:
@@ -46,14 +50,16 @@ class Senses:
         self.throws: tuple[tuple[int, int], ...] = ()
         self.orders = [np.roll(cycle, -place) for place in range(3)]
         self.last = 0
+        self._mood = np.eye(len(_MOOD_KEPT), dtype=np.float32)[0]
 
     def add(self, theirs: int, ours: int) -> None:
-        self.last = self._cycle.index(theirs)
-        self.throws = ((self.last, self._cycle.index(ours)), *self.throws[: REMEMBERED - 1])
+        self.last, answer = self._cycle.index(theirs), self._cycle.index(ours)
+        self.throws = ((self.last, answer), *self.throws[: REMEMBERED - 1])
+        self._mood = self._mood * _MOOD_KEPT + _MOOD_ADDED[(answer - self.last) % 3]
 
     def inputs(self, shares: Array) -> Array:
-        turned = shares.take(self.orders[self.last], axis=0)
-        return np.concatenate((_facts(self.throws), turned), axis=None)
+        turned = shares.take(self.orders[self.last], 0)
+        return np.concatenate((_facts(self.throws), self._mood, turned.ravel()))
 
 
 class Instinct:

@@ -25,31 +25,33 @@ class Prior(NamedTuple):
 
 
 class Mixer:
+    """Weights and covariance are kept multiplied by the confidence, which simplifies a step."""
+
     def __init__(self, prior: Prior) -> None:
-        self._weights = np.array(prior.weights, dtype=np.float32)
-        self._first_covariance = np.diag(np.array(prior.spreads, dtype=np.float32) ** 2)
-        self._covariance = self._first_covariance.copy()
+        self._weights = prior.confidence * np.array(prior.weights, dtype=np.float32)
+        variances = prior.confidence * np.array(prior.spreads, dtype=np.float32) ** 2
+        self._first_covariance, self._covariance = np.diag(variances), np.diag(variances)
         self._confidence, self._drift, self._throws = prior.confidence, prior.drift, 0
         self.guesses: Array
-        self.forecast: Array  # the probability of each shape
+        self.forecast: list[float]  # the probability of each shape
 
     def weigh(self, guesses: Array) -> Array:
-        """Make the forecast. It is returned as log-odds, which another mixer can weigh."""
-        log_odds: Array = guesses.dot(self._weights)
-        scores: list[float] = log_odds.tolist()
-        top = max(scores)
-        odds = [math.exp(score - top) for score in scores]
+        """Make the forecast. Another mixer can weigh the result: log-odds times the confidence."""
+        opinion: Array = guesses.dot(self._weights)
+        scores: list[float] = opinion.tolist()
+        top, confidence = max(scores), self._confidence
+        odds = [math.exp((score - top) / confidence) for score in scores]
         total = sum(odds)
-        self.forecast = np.array([part / total for part in odds], dtype=np.float32)
-        self.guesses = guesses
-        return log_odds
+        self.guesses, self.forecast = guesses, [part / total for part in odds]
+        return opinion
 
     def learn(self, theirs: int) -> None:
-        gradient = self.forecast.dot(self.guesses) - self.guesses[theirs]
+        errors = self.forecast.copy()
+        errors[theirs] -= 1
+        gradient = np.array(errors, np.float32).dot(self.guesses)
         direction = self._covariance.dot(gradient)
-        step = direction / (1 + self._confidence * float(gradient.dot(direction)))
+        step = direction / (1 + float(gradient.dot(direction)))
         self._weights -= step
-        step *= self._confidence
         self._covariance -= direction[:, None].dot(step[None])
         self._throws += 1
         if self._throws % DRIFT_EVERY == 0:

@@ -5,26 +5,34 @@ from random import Random
 
 import numpy as np
 
-from janken.bots.champion.clues import CLUES, SHALLOW, Clue, Clues
+from janken.bots.champion.clues import CLUES, Clue, Clues
 from janken.bots.champion.corrections import CORRECTIONS, Corrections
 from janken.bots.champion.decision import Decision
-from janken.bots.champion.game import Array, game_of
+from janken.bots.champion.game import LEVELS, Array, game_of
 from janken.bots.champion.history import History
 from janken.bots.champion.instinct import Instinct, read_weights
+from janken.bots.champion.judges import HastyJudge, PatientJudge
 from janken.bots.champion.mixer import Mixer, Prior
-from janken.bots.champion.panel import JUDGES, Panel
-from janken.bots.champion.rivals import CHIEFS, RIVALS, USUAL_RIVALS, Rivals
+from janken.bots.champion.rivals import LEADING, RIVALS, Rivals
 from janken.bots.champion.steps import Steps
 from janken.bots.champion.tuning import Tuning
 from janken.rules import Rules
 
-# The student's clues, by their places.
-_SHALLOW = [(place, clue) for place, clue in enumerate(CLUES) if clue.depth <= SHALLOW]
-SHARES = [place for place, clue in _SHALLOW if clue.kind == "shares"]
-_VOTES = [p for p, clue in _SHALLOW if clue.kind in ("commonest", "rarest") and not clue.recent]
-_STUDIED = np.array(SHARES + _VOTES)
-# The panel watches the clues from here on. The shares before them are too mild to stand out.
+# Clues by their places. Instinct is shown the shares of short situations, and the student those
+# and more. A situation deeper than 3 recurs too seldom to be studied.
+_PLACES = list(enumerate(CLUES))
+SENSED = [place for place, clue in _PLACES if clue.kind == "shares" and clue.depth < 3]
+_SHARES = [place for place, clue in _PLACES if clue.kind == "shares" and clue.depth == 3]
+_VOTES = [
+    place
+    for place, clue in _PLACES
+    if clue.kind == "rarest" or (clue.kind, clue.side) == ("commonest", "ours")
+    if clue.depth <= 3 and clue.view != "steps" and not clue.recent
+]
+STUDIED = np.array(SENSED + _SHARES + _VOTES)
+# The judges watch the clues from here on. The shares before them are too mild to stand out.
 _WATCHED = [clue.kind for clue in CLUES].index("commonest")
+_CANDIDATES = LEVELS * (len(CLUES) - _WATCHED + len(RIVALS) + CORRECTIONS)
 
 
 class Champion:
@@ -33,14 +41,14 @@ class Champion:
     def __init__(
         self, rules: Rules, rng: Random, *, _weights: Mapping[str, Array] | None = None
     ) -> None:
-        game = game_of(rules)
+        game = self._game = game_of(rules)
         self._rules = rules
         self._number_of = {shape: number for number, shape in enumerate(rules.shapes)}
         self._history, self._clues, self._steps = History(game), Clues(game), Steps(game)
         self._student = Mixer(student_prior(Tuning()))
         self._instinct = Instinct(game, _weights or read_weights())
         self._rivals, self._corrections = Rivals(game), Corrections(game)
-        self._panel = Panel(game, len(CLUES) - _WATCHED + RIVALS + CORRECTIONS)
+        self._patient, self._hasty = PatientJudge(_CANDIDATES), HastyJudge(game, _CANDIDATES)
         self._mixer = Mixer(final_prior(Tuning()))
         self._decision = Decision(game, rng)
         self._choose()
@@ -51,48 +59,55 @@ class Champion:
     def observe(self, opponent: str, you: str) -> None:
         theirs = self._number_of[self._rules.parse(opponent)]
         ours = self._number_of[self._rules.parse(you)]
+        self._decision.learn(theirs)
+        self._mixer.learn(theirs)
+        self._student.learn(theirs)
+        hits = self._candidates[theirs]
+        self._patient.learn(hits)
+        self._hasty.learn(hits)
         self._rivals.learn(theirs, ours)
-        for learner in (self._decision, self._mixer, self._student, self._panel):
-            learner.learn(theirs)
-        for memory in (self._history, self._steps, self._instinct, self._corrections):
-            memory.add(theirs, ours)
+        self._history.add(theirs, ours)
+        self._steps.add(theirs, ours)
+        self._instinct.add(theirs, ours)
+        self._corrections.add(theirs, ours)
         self._choose()
 
     def _choose(self) -> None:
-        guesses = self._clues.guesses(self._history, self._steps.counts())
-        studied = guesses.take(_STUDIED, axis=1)
-        chiefs, rivals = self._rivals.guesses(guesses)
-        watched = guesses[:, _WATCHED:], chiefs, rivals, self._corrections.guesses(guesses)
+        guesses = self._clues.guesses(self._history, self._steps.counts)
+        studied = guesses.take(STUDIED, 1)
+        rivals = self._rivals.guesses(guesses)
+        watched = guesses[:, _WATCHED:], rivals, self._corrections.guesses(guesses)
+        self._candidates = self._game.second_guess(np.concatenate(watched, 1))
         opinions = (
             self._student.weigh(studied)[:, None],
-            self._instinct.guess(studied[:, : len(SHARES)])[:, None],
-            chiefs,
-            rivals[:, :USUAL_RIVALS],
-            self._panel.guesses(np.concatenate(watched, 1)),
+            self._instinct.guess(studied[:, : len(SENSED)])[:, None],
+            self._patient.guess(self._candidates)[:, None],
+            self._hasty.guess(self._candidates)[:, None],
+            rivals[:, :LEADING],
         )
         self._mixer.weigh(np.concatenate(opinions, 1))
         self._next = self._rules.shapes[self._decision.choose(self._mixer.forecast)]
 
 
 def student_prior(tuning: Tuning) -> Prior:
-    def spread(clue: Clue) -> float:
-        if (clue.side, clue.kind) != ("ours", "commonest"):
-            return tuning.vote_spread
-        return tuning.expected_from_both_spread if clue.view == "both" else tuning.expected_spread
+    def belief(clue: Clue) -> tuple[float, float]:
+        if clue.kind == "shares":
+            return tuning.share_trust * (clue.side == "ours"), tuning.share_spread
+        if clue.kind == "rarest":
+            return 0, tuning.rarest_spread
+        return 0, tuning.commonest_both_spread if clue.view == "both" else tuning.commonest_spread
 
-    spreads = [tuning.share_spread] * len(SHARES)
-    spreads += [spread(CLUES[place]) for place in _VOTES]
-    return Prior(
-        (0,) * len(spreads), tuple(spreads), tuning.student_confidence, tuning.student_drift
-    )
+    trusts, spreads = zip(*(belief(CLUES[place]) for place in STUDIED), strict=True)
+    return Prior(trusts, spreads, tuning.student_confidence, tuning.student_drift)
 
 
 def final_prior(tuning: Tuning) -> Prior:
     trusts, spreads = zip(
         (tuning.student_trust, tuning.student_spread),
         (tuning.instinct_trust, tuning.instinct_spread),
-        *[(0, tuning.rival_spread)] * (CHIEFS + USUAL_RIVALS),
-        *[(tuning.judge_trust, tuning.judge_spread)] * len(JUDGES),
+        (tuning.patient_trust, tuning.patient_spread),
+        (tuning.hasty_trust, tuning.hasty_spread),
+        *[(0, tuning.rival_spread)] * LEADING,
         strict=True,
     )
     return Prior(trusts, spreads, tuning.confidence, tuning.drift)

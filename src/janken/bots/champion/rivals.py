@@ -6,6 +6,8 @@ this is worked out from throws that both sides saw, so we can work it out too.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,7 +23,6 @@ SCORINGS = [
     ((0, 1, 0), (0, 1, 0)),
 ]
 _KEPT, _ADDED = np.array(SCORINGS, dtype=np.float32).transpose(1, 0, 2)
-_MOST_THROWS_KEPT = 25  # with their changes to the scores; all that five shapes allow
 
 
 def _advisers(kind: str, views: Sequence[str], depth: int) -> list[Clue]:
@@ -31,7 +32,6 @@ def _advisers(kind: str, views: Sequence[str], depth: int) -> list[Clue]:
 # The first team is the usual one, and the only one that has chiefs.
 TEAMS = [
     _advisers("latest", VIEWS[::-1], LONGEST_MATCH),
-    _advisers("latest", VIEWS[::-1], 6),
     _advisers("latest", ["both"], LONGEST_MATCH),
     _advisers("latest", ["both"], LONGEST_MATCH)[:1],
     _advisers("oldest", ["both"], LONGEST_MATCH),
@@ -39,73 +39,71 @@ TEAMS = [
     _advisers("commonest", ["both"], 1),
 ]
 
-# Each scoring is used twice. A plain rival asks which advice would have beaten us. A wary one asks
-# which foretold its own throws, and expects us to follow that.
-USUAL_RIVALS = 2 * len(SCORINGS)
-CHIEFS = 2 * len(SCORINGS)
-RIVALS = CHIEFS + USUAL_RIVALS * len(TEAMS)
+_ADVISERS = list(dict.fromkeys(clue for team in TEAMS for clue in team))
+
+# The usual team is scored twice. A plain rival asks which advice would have beaten us. A wary one
+# asks which foretold its own throws, and expects us to follow that.
+_PLAIN, _WARY = range(len(SCORINGS)), range(len(SCORINGS), 2 * len(SCORINGS))
+_USUAL = len(_PLAIN) + len(_WARY)
+_ADVICE = LEVELS * len(_ADVISERS)
+_OPTIONS = _ADVICE + LEVELS * _USUAL  # the advice, then the usual rivals' picks, at each level
 
 
-class Pickers:
-    """For each team of candidates and each of `scorings` ways of scoring, the best candidate."""
+class Picker(NamedTuple):
+    """Follows whichever of its options scores best. Of equals it takes the first."""
 
-    def __init__(self, game: Game, scorings: int, guesses: int, teams: Sequence[list[int]]) -> None:
-        self._game = game
-        self._scores = np.zeros((scorings, LEVELS * guesses), dtype=np.float32)
-        width = max(map(len, teams))
-        padded = np.array([np.resize(team, width) for team in teams])
-        self._members = padded.repeat(scorings, axis=0)  # a row for each picker
-        rows = np.tile(np.arange(scorings), len(teams))
-        self._places = self._members + rows[:, None] * LEVELS * guesses
-        self._starts = np.arange(len(rows)) * width
-        self._candidates: Array
+    scoring: int
+    options: Sequence[int]
 
-    def guesses(self, guesses: Array) -> Array:
-        self._candidates = self._game.second_guess(guesses)
-        best = self._scores.take(self._places).argmax(axis=1)
-        picks: Array = self._candidates.take(self._members.take(best + self._starts), axis=1)
-        return picks
 
-    def learn(self, kept: Array, added: Array) -> None:
-        """Both have a row for each scoring, and a column for each shape that was advised."""
-        self._scores *= kept.dot(self._candidates)
-        self._scores += added.dot(self._candidates)
+def _advice_of(team: list[Clue]) -> list[int]:
+    places = [_ADVISERS.index(clue) for clue in team]
+    return [level * len(_ADVISERS) + place for level in range(LEVELS) for place in places]
+
+
+# A wary rival throws two levels on from its pick. Some chiefs second-guess, and some don't.
+_AS_THROWN = [_ADVICE + rival for rival in (*_PLAIN, *(2 * _USUAL + wary for wary in _WARY))]
+_EVERY_LEVEL = [_ADVICE + level * _USUAL + rival for level in range(LEVELS) for rival in _PLAIN]
+_CHIEFS = [Picker(n, options) for options in (_AS_THROWN, _EVERY_LEVEL) for n in _PLAIN]
+RIVALS = [
+    *(Picker(n, _advice_of(TEAMS[0])) for n in (*_PLAIN, *_WARY)),
+    *_CHIEFS,
+    *(Picker(n, _advice_of(team)) for team in TEAMS[1:] for n in _PLAIN),
+]
+LEADING = _USUAL + len(_CHIEFS)  # the first so many are those that strong bots resemble most
 
 
 class Rivals:
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._changes: dict[tuple[int, int], tuple[Array, Array]] = {}
-        advisers = list(dict.fromkeys(clue for team in TEAMS for clue in team))
-        self._advisers = np.array([CLUES.index(clue) for clue in advisers])
-        levels = range(LEVELS)
-        teams = [
-            [level * len(advisers) + advisers.index(clue) for level in levels for clue in team]
-            for team in TEAMS
-        ]
-        self._rivals = Pickers(game, USUAL_RIVALS, len(advisers), teams)
-        # A wary rival throws two levels on from its pick. Some chiefs second-guess, and some don't.
-        plain, wary = range(len(SCORINGS)), range(len(SCORINGS), USUAL_RIVALS)
-        as_thrown = [*plain, *(2 * USUAL_RIVALS + rival for rival in wary)]
-        every_level = list(range(LEVELS * USUAL_RIVALS))
-        self._chiefs = Pickers(game, len(SCORINGS), USUAL_RIVALS, [as_thrown, every_level])
+        self._advisers = np.array([CLUES.index(clue) for clue in _ADVISERS])
+        self._scores = np.zeros((_USUAL, _OPTIONS), dtype=np.float32)  # by scoring, then option
+        width = max(len(rival.options) for rival in RIVALS)
+        self._choices = np.array([np.resize(rival.options, width) for rival in RIVALS])
+        self._places = self._choices + [[rival.scoring * _OPTIONS] for rival in RIVALS]
+        self._starts = np.arange(len(RIVALS)) * width
+        self._options: Array
 
-    def guesses(self, clues: Array) -> tuple[Array, Array]:
-        """The chiefs, and the other rivals by team."""
-        rivals = self._rivals.guesses(clues.take(self._advisers, axis=1))
-        return self._chiefs.guesses(rivals[:, :USUAL_RIVALS]), rivals
+    def guesses(self, clues: Array) -> Array:
+        """A column for each of `RIVALS`."""
+        picks = self._choices.take(self._scores.take(self._places).argmax(1) + self._starts)
+        advice = self._game.second_guess(clues.take(self._advisers, 1))
+        usual = self._game.second_guess(advice.take(picks[:_USUAL], 1))
+        self._options = np.concatenate((advice, usual), 1)
+        guesses: Array = self._options.take(picks, 1)
+        return guesses
 
     def learn(self, theirs: int, ours: int) -> None:
-        kept, added = self._changes.get((theirs, ours)) or self._changes_after(theirs, ours)
-        self._rivals.learn(kept, added)
-        self._chiefs.learn(kept[: len(SCORINGS)], added[: len(SCORINGS)])
+        changes = _changes(self._game, theirs, ours).dot(self._options)
+        self._scores *= changes[:_USUAL]
+        self._scores += changes[_USUAL:]
 
-    def _changes_after(self, theirs: int, ours: int) -> tuple[Array, Array]:
-        """The outcomes 0, 1 and -1 index a scoring's draw, win and loss."""
-        plain = np.sign(self._game.gains[:, ours]).astype(int)
-        wary = -(self._game.gains[theirs] @ self._game.counter > 0).astype(int)
-        wary[theirs] = 1
-        kept, added = (np.vstack([table[:, plain], table[:, wary]]) for table in (_KEPT, _ADDED))
-        if len(self._changes) < _MOST_THROWS_KEPT:
-            self._changes[theirs, ours] = kept, added
-        return kept, added
+
+@lru_cache(maxsize=128)
+def _changes(game: Game, theirs: int, ours: int) -> Array:
+    """What each scoring keeps, then what each adds, with a column for each shape advised."""
+    # The outcomes 0, 1 and -1 index a scoring's draw, win and loss.
+    plain = np.sign(game.gains[:, ours]).astype(int)
+    wary = -(game.gains[theirs] @ game.counter > 0).astype(int)
+    wary[theirs] = 1
+    return np.vstack([table[:, way] for table in (_KEPT, _ADDED) for way in (plain, wary)])

@@ -1,7 +1,7 @@
-"""Guesses for opponents who move relative to the last throw, as in "after a loss, one shape on".
+"""Counts for opponents who think relative to the last throw, as in "after a loss, one shape on".
 
-A step is how far along the list of shapes the opponent's throw lies from a starting point: its
-own last shape, ours, or their sum. One count of steps learns what takes `Clues` nine situations.
+A step is how far along the list of shapes a throw lies from a starting point: the opponent's last
+shape, ours, or their sum. One count of steps learns what takes `History` nine situations.
 """
 
 from functools import lru_cache
@@ -10,36 +10,41 @@ import numpy as np
 from numpy.typing import NDArray
 
 from janken.bots.champion.game import Array, Game
+from janken.bots.champion.history import FADING, SIDES, marks_of
 
-FADING = 0.95  # what is left of a recent count after each throw
 STARTS = 3
-STEP_GUESSES = 4 * STARTS  # all, recent, the last, and those after the latest outcome
+# From each start, steps are counted twice: after any throw, and after one with the same outcome.
+# Each of those has the four columns of `History.marks`.
+STEPS = STARTS * 2 * 2 * len(SIDES)
 
-# Steps are tallied six ways: all, recent, the last, and those after a loss, a draw and a win.
-_KEPT = np.array([1, FADING, 0, 1, 1, 1], dtype=np.float32)
+_KEPT = [1] * len(SIDES) + [FADING] * len(SIDES)
+_SITUATIONS = 4  # any throw, a loss, a draw and a win
 
 
 class Steps:
+    """`counts` has `STEPS` columns, which say how often the step to each shape was taken."""
+
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._kept = np.tile(_KEPT, game.size * STARTS)
-        self._tallies = np.zeros_like(self._kept)
-        self._now = _places(game.size, 0, 0, 0)
-
-    def counts(self) -> Array:
-        """For each tally a column: how often the step to each shape was taken."""
-        return self._tallies.take(self._now)
+        self._tallies = np.zeros((game.size, STARTS, _SITUATIONS, len(_KEPT)), dtype=np.float32)
+        self._kept = np.resize(np.array(_KEPT, dtype=np.float32), (game.size, STEPS))
+        self._now, _ = _places_and_marks(game, 0, 0)
+        self.counts: Array = self._tallies.take(self._now)
 
     def add(self, theirs: int, ours: int) -> None:
-        self._tallies *= self._kept
-        self._tallies[self._now[theirs]] += 1
-        self._now = _places(self._game.size, theirs, ours, self._game.gains.item(ours, theirs))
+        following, marks = _places_and_marks(self._game, theirs, ours)
+        self._tallies.put(self._now, self.counts * self._kept + marks)
+        self._now, self.counts = following, self._tallies.take(following)
 
 
-@lru_cache(maxsize=256)
-def _places(size: int, theirs: int, ours: int, gain: float) -> NDArray[np.intp]:
-    """After this throw, where in the flattened tallies each next shape (a row) is counted."""
-    steps = (np.arange(size)[:, None] - np.array([theirs, ours, theirs + ours])) % size
-    ways = np.array([0, 1, 2, 4 + int(np.sign(gain))])
-    index = (steps[:, :, None], np.arange(STARTS)[:, None], ways)
-    return np.ravel_multi_index(index, (size, STARTS, len(_KEPT))).reshape(size, -1)
+@lru_cache(maxsize=128)
+def _places_and_marks(game: Game, theirs: int, ours: int) -> tuple[NDArray[np.intp], Array]:
+    """Where the flattened tallies hold the counts after this throw, and what the throw adds."""
+    situations = [0, 2 + int(np.sign(game.gains[ours, theirs]))]
+    shape, start, situation, column = np.ix_(
+        range(game.size), range(STARTS), situations, range(len(_KEPT))
+    )
+    step = (shape - np.array([theirs, ours, theirs + ours])[start]) % game.size
+    sizes = game.size, STARTS, _SITUATIONS, len(_KEPT)
+    places = np.ravel_multi_index((step, start, situation, column), sizes)
+    return places.reshape(game.size, STEPS), np.tile(marks_of(game, theirs, ours), 2 * STARTS)
