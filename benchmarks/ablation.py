@@ -1,90 +1,97 @@
-"""What each part of the champion earns: its results with that part taken out.
+"""What each part of the champion earns: the change in its results with that part taken out.
 
-Most parts are taken out of the recordings that `training.tune` made, which is quick and has little
-noise. Those that act outside the mixers are taken out in matches, which run in this process.
-No held-out opponent plays, so it also serves to try out a change.
+It replays the matches that `training.tune` recorded, so there is little noise, and no held-out
+opponent plays. Suspicion matters only against one who reacts, so for that the mirror plays live.
 """
 
 import argparse
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from multiprocessing import Pool
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks import fields
-from benchmarks.champion import Rows, nets, parser_for, with_interval
+from benchmarks.champion import Rows, nets, with_interval
 from benchmarks.common import print_machine, print_table
 from benchmarks.mirror import Mirror
 from janken.arena import rate
-from janken.bots.champion import corrections, decision, player, rivals
-from janken.bots.champion.panel import JUDGES
-from janken.bots.champion.steps import STEP_GUESSES
+from janken.bots import Champion
+from janken.bots.champion import corrections, decision, instinct, judges, player, rivals, steps
 from janken.bots.champion.tuning import Tuning
-from training.tune import Field, Recorded, recording_path
+from training.games import FOLDER, Recording, read_games, replay, replay_unseen
+from training.tune import SEED, recording_path
 
-_TUNED = Tuning()
-_NONE = slice(0)
+FIELDS = {"roshambo": "The 22", "ten": "The ten", "even": "Of the even half"}
+FIRST = 20  # throws of each person
 
-# The student's guesses and the last mixer's opinions that are silenced, and the tuning.
-REPLAYED = {
-    "student": (slice(None), _NONE, _TUNED),
-    "its steps": (slice(len(player.SHARES) - STEP_GUESSES, len(player.SHARES)), _NONE, _TUNED),
-    "instinct": (_NONE, slice(1, 2), _TUNED),
-    "panel": (_NONE, slice(-len(JUDGES), None), _TUNED),
-    "the last mixer's learning": (
-        _NONE,
-        _NONE,
-        Tuning(student_spread=0, instinct_spread=0, rival_spread=0, judge_spread=0),
-    ),
+
+def silenced(part: type, method: str) -> AbstractContextManager[object]:
+    """The part goes on as before, but says that all shapes are alike."""
+    speak = getattr(part, method)
+    return patch.object(part, method, lambda *given: np.full_like(speak(*given), 1 / 3))
+
+
+def fixed(name: str, *, trusting: bool) -> AbstractContextManager[object]:
+    """A mixer that never learns, and keeps either its first weights or none."""
+    prior = getattr(player, name)(Tuning())
+    none = [0] * len(prior.weights)
+    prior = prior._replace(spreads=none, weights=prior.weights if trusting else none)
+    return patch.object(player, name, lambda _: prior)
+
+
+WITHOUT = {
+    "nothing": nullcontext(),
+    "steps": patch.object(steps.Steps, "add", lambda *_: None),
+    "student": fixed("student_prior", trusting=False),
+    "instinct": silenced(instinct.Instinct, "guess"),
+    "rivals": silenced(rivals.Rivals, "guesses"),
+    "corrections": silenced(corrections.Corrections, "guesses"),
+    "the patient judge": silenced(judges.PatientJudge, "guess"),
+    "the hasty judge": silenced(judges.HastyJudge, "guess"),
+    "the last mixer's learning": fixed("final_prior", trusting=True),
 }
+
+
+def recordings(folder: Path, field: str, every: int) -> list[Recording]:
+    with np.load(recording_path(folder, field)) as recorded:
+        return np.stack([recorded["theirs"].T, recorded["ours"].T], axis=-1)[::every].tolist()
+
+
+def results_without(options: argparse.Namespace, part: str) -> list[list[float]]:
+    """The net of each match in each of `FIELDS`, then each person's per 100 throws."""
+    fields = [recordings(options.folder, field, options.every) for field in FIELDS]
+    files = [read_games(file) for file in sorted(options.people.glob("*.tsv"))]
+    with WITHOUT[part]:
+        bots = [[sum(replay(Champion, game, SEED)) for game in games] for games in fields]
+        openings = ([game[:FIRST] for game in games] for games in files)
+        people = [replay_unseen(Champion, games, options.folder, SEED) for games in openings]
+    return [*bots, [100 * np.mean(game) for games in people for game in games]]
 
 
 def replayed(options: argparse.Namespace) -> Rows:
-    """The change from the whole champion, match by match."""
-    recordings = [
-        (Recorded(**np.load(recording_path(options.folder, name))), throws, scale)
-        for name, throws, scale in (("roshambo", 1000, 1), ("even", 1000, 1), ("people", 20, 5))
-    ]
-    wholes = [Field(recorded, {}).nets(_TUNED) for recorded, _, _ in recordings]
-    for name, (studied, opinions, tuning) in REPLAYED.items():
-        row = [name]
-        for (recorded, throws, scale), whole in zip(recordings, wholes, strict=True):
-            less = Recorded(*map(np.copy, recorded))
-            less.studied[..., studied] = less.opinions[..., opinions] = 0
-            change = (Field(less, {}).nets(tuning) - whole)[:throws].sum(axis=0)
-            row.append(with_interval((scale * change).tolist()))
-        yield row
+    with Pool(options.workers) as pool:
+        results = pool.imap(partial(results_without, options), WITHOUT)
+        wholes = next(results)
+        for part, fields in zip(list(WITHOUT)[1:], results, strict=True):
+            changes = map(np.subtract, fields, wholes)
+            yield [part, *(with_interval(change.tolist()) for change in changes)]
 
 
-def silenced(part: type) -> AbstractContextManager[object]:
-    guesses = part.guesses
-    return patch.object(part, "guesses", lambda *given: np.full_like(guesses(*given), 1 / 3))
-
-
-PLAYED = {
-    "nothing": nullcontext(),
-    "rivals": silenced(rivals.Pickers),
-    "corrections": silenced(corrections.Corrections),
-    "suspicion": patch.multiple(decision, FIRST_SUSPICION=0, NEW_SUSPICION=0),
-}
-
-
-def played(options: argparse.Namespace) -> Rows:
-    settings = {"seed": 2, "workers": 1, "timeout": 60, "python2": options.python2}
-    settings |= {"repeat": options.repeat, "throws": options.throws}
-    groups = [fields.the_ten(options.contest), [Mirror]]
-    for name, change in PLAYED.items():
-        with change:
-            ratings = [rate("champion", bots, **settings) for bots in groups]
-        yield [name, *(with_interval(*nets(rating).values()) for rating in ratings)]
+def against_the_mirror() -> Rows:
+    with patch.multiple(decision, FIRST_SUSPICION=0, NEW_SUSPICION=0):
+        rating = rate("champion", [Mirror], repeat=10, seed=SEED, workers=1, timeout=60)
+    yield ["suspicion", with_interval(*nets(rating).values())]
 
 
 if __name__ == "__main__":
-    parser = parser_for(__doc__)
-    parser.add_argument("--repeat", type=int, default=10)
-    parser.add_argument("--throws", type=int, default=1000)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("people", type=Path, help="the folder that training.people was given")
+    parser.add_argument("--folder", type=Path, default=FOLDER, help="that training.tune wrote to")
+    parser.add_argument("--every", type=int, default=2, help="replay one in so many bots' matches")
+    parser.add_argument("--workers", type=int)
     options = parser.parse_args()
     print_machine()
-    print_table(["Taken out", "The 22", "Of the even half", "People, first 20"], replayed(options))
-    if options.contest:
-        print_table(["Taken out", "The ten", "Its mirror"], played(options))
+    print_table(["Taken out", *FIELDS.values(), f"People, first {FIRST}"], replayed(options))
+    print_table(["Taken out", "Net against its mirror"], against_the_mirror())

@@ -98,6 +98,28 @@ def people(options: argparse.Namespace) -> Rows:
             yield [f"{file.name}, per 100 of the first {throws} throws", figures]
 
 
+def lead_of(moves: list[str], seed: int) -> float:
+    """What these moves net against the champion, which here is shown its own throws."""
+    champion, lead = Champion(CLASSIC, Random(seed)), 0.0
+    for move in moves:
+        lead += CLASSIC.stake(champion.throw(), move)
+        champion.observe(move, champion.throw())
+    return lead
+
+
+def repeated(options: argparse.Namespace) -> Rows:
+    """Moves that won a game of 20 throws are played again, in a new game."""
+    rng = Random(options.seed)
+    scripts = {"Random moves": [rng.choices(CLASSIC.shapes, k=20) for _ in range(400)]}
+    for file in sorted(options.people.glob("*.tsv")) if options.people else []:
+        openings = [[CLASSIC.shapes[shape] for shape, _ in game[:20]] for game in read_games(file)]
+        scripts.setdefault("People's moves", []).extend(openings)
+    for name, games in scripts.items():
+        leads = [[lead_of(moves, rng.getrandbits(32)) for _ in range(2)] for moves in games]
+        won, again = zip(*(pair for pair in leads if pair[0] > 0), strict=True)
+        yield [f"{name} that won by {fmean(won):.1f}: their lead next time", with_interval(again)]
+
+
 def face_random(player: Player, throws: int) -> None:
     for shape in Random(throws).choices(CLASSIC.shapes, k=throws):
         player.observe(shape, player.throw())
@@ -135,19 +157,16 @@ def flatness(options: argparse.Namespace) -> Rows:
         yield [f"The {name} tenth of 20,480 throws", f"{times[part]:.0f} µs, {sizes[part]:.0f} kB"]
 
 
-PARTS = {part.__name__: part for part in (ten, odd, roshambo, mirror, people, speed, flatness)}
-
-
-def parser_for(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--contest", type=Path, help="the folder of rpscontest bots")
-    parser.add_argument("--folder", type=Path, default=FOLDER, help="for its files")
-    parser.add_argument("--python2", type=Path, help="runs the bots that were written for it")
-    return parser
+PARTS = {
+    part.__name__: part for part in (ten, odd, roshambo, mirror, people, repeated, speed, flatness)
+}
 
 
 def main() -> None:
-    parser = parser_for(__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--contest", type=Path, help="the folder of rpscontest bots")
+    parser.add_argument("--folder", type=Path, default=FOLDER, help="for its files")
+    parser.add_argument("--python2", type=Path, help="runs the bots that were written for it")
     parser.add_argument("--people", type=Path, help="the folder that training.people was given")
     parser.add_argument("--workers", type=int)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))

@@ -37,17 +37,18 @@ class Recorded(NamedTuple):
     studied: Array
     opinions: Array
     theirs: NDArray[np.intp]
+    ours: NDArray[np.intp]
 
 
 class Recorder(Champion):
     def __init__(self, matches: list, rules: Rules, rng: Random, **weights: Mapping) -> None:
         super().__init__(rules, rng, **weights)
-        self._seen: list[tuple[Array, Array, int]] = []
+        self._seen: list[tuple[Array, Array, int, int]] = []
         matches.append(self._seen)
 
     def observe(self, opponent: str, you: str) -> None:
         guesses = (part.guesses.astype(np.float16) for part in (self._student, self._mixer))
-        self._seen.append((*guesses, CLASSIC.shapes.index(opponent)))
+        self._seen.append((*guesses, *map(CLASSIC.shapes.index, (opponent, you))))
         super().observe(opponent, you)
 
 

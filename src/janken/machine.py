@@ -5,6 +5,8 @@ from importlib.util import find_spec
 
 from janken.errors import JankenError
 
+LONGEST_TIMEOUT = 86_400  # seconds, which every way of waiting for a process accepts
+
 
 def usable_cores() -> int:
     """How many cores this process may run on."""

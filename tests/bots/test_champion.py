@@ -75,6 +75,47 @@ class HistoryMatcher:
                 break
 
 
+class NeverRepeats:
+    def __init__(self, rules, rng):
+        self.rng, self.shape = rng, "rock"
+
+    def throw(self):
+        return self.shape
+
+    def observe(self, opponent, you):
+        self.shape = self.rng.choice([shape for shape in BEATER if shape != you])
+
+
+class Echo:
+    """Throws at random for a while, then beats what it faced so many throws ago."""
+
+    def __init__(self, rules, rng):
+        self.due = rng.choices(rules.shapes, k=13)
+
+    def throw(self):
+        return self.due[0]
+
+    def observe(self, opponent, you):
+        self.due = [*self.due[1:], BEATER[opponent]]
+
+
+class StepCounter:
+    """Expects the step that its opponent has most often taken after the latest outcome."""
+
+    def __init__(self, rules, rng):
+        self.shapes, self.last, self.outcome = rules.shapes, 0, 0
+        self.steps = [[0] * 3 for _ in range(3)]
+
+    def throw(self):
+        counts = self.steps[self.outcome]
+        return self.shapes[(self.last + counts.index(max(counts)) + 1) % 3]
+
+    def observe(self, opponent, you):
+        theirs = self.shapes.index(opponent)
+        self.steps[self.outcome][(theirs - self.last) % 3] += 1
+        self.last, self.outcome = theirs, (theirs - self.shapes.index(you)) % 3
+
+
 def test_a_forfeit_fails_these_tests():
     class Crashes(WinStayLoseShift):
         def throw(self):
@@ -99,6 +140,18 @@ def test_it_exploits_win_stay_lose_shift_within_20_throws():
 
 def test_it_beats_a_history_matcher():
     assert net(HistoryMatcher, throws=500) > 100  # even play has a standard deviation of 18
+
+
+def test_it_takes_nearly_all_that_a_player_who_never_repeats_gives():
+    assert net(NeverRepeats, throws=1500) > 680  # perfect play nets 750, give or take 19
+
+
+def test_it_finds_an_echo():
+    assert net(Echo, throws=200) > 150
+
+
+def test_it_exploits_a_player_who_counts_its_steps():
+    assert net(StepCounter, throws=300) > 180
 
 
 @pytest.mark.parametrize("rules", ["rpsls", "well"])
@@ -181,6 +234,15 @@ def test_it_notices_when_a_long_random_game_turns_predictable():
 
 def test_its_weights_are_small():
     assert instinct.WEIGHTS.stat().st_size < 200_000
+
+
+def test_recent_marks_fade_by_their_age():
+    memory = history.History(game_of(CLASSIC))
+    for _ in range(400):
+        memory.add(2, 0)
+    always, recently = memory.marks[:400, 2, ::2].T
+    assert always.tolist() == [1] * 400
+    assert recently[::-1] == pytest.approx(history.FADING ** np.arange(400), abs=1e-5)
 
 
 def test_history_agrees_with_a_plain_search_as_it_forgets(monkeypatch):

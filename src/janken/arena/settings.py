@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from janken.arena.process import Hosting
 from janken.errors import InputError
+from janken.machine import LONGEST_TIMEOUT
 from janken.rules import Rules
 
-LONGEST_TIMEOUT = 86_400
 SHORTEST_LOADING_TIME = 10
 LOADING_TIME_IN_THROWS = 6
 

@@ -3,12 +3,12 @@
 import argparse
 
 from janken.cli.output import notice
+from janken.machine import LONGEST_TIMEOUT
 from janken.rules import Rules
 
 RULES_HELP = (
     "a built-in rule set (`janken rules` lists them), or a file: a table, sentences, TOML or JSON"
 )
-LONGEST_TIMEOUT = 86_400
 
 
 def takes_file(action: argparse.Action) -> None:

@@ -20,7 +20,7 @@ ALWAYS = 9 * REMEMBERED  # the place of the input that is always 1
 
 # The mood: how lately the game began, then the shares of draws, wins and losses at two speeds.
 _MOOD_KEPT = np.array([0.95, *[0.7] * 3, *[0.93] * 3], dtype=np.float32)
-_MOOD_ADDED = [(1 - _MOOD_KEPT) * np.float32([0, *row, *row]) for row in np.eye(3)]
+_MOOD_ADDED = (1 - _MOOD_KEPT) * np.array([(0, *row, *row) for row in np.eye(3)], dtype=np.float32)
 
 
 @cache
