@@ -19,11 +19,11 @@ class Tuning(NamedTuple):
     student_trust: float = 0.27
     student_spread: float = 0.7
     instinct_trust: float = 0.75
-    instinct_spread: float = 0.3
+    instinct_spread: float = 0.48
     patient_trust: float = 0.5
     patient_spread: float = 0.25
     hasty_trust: float = 0.04
-    hasty_spread: float = 0.25
+    hasty_spread: float = 0.64
     rival_spread: float = 0.06
     confidence: float = 0.7
     drift: float = 5e-4
