@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from janken.bots.champion.game import Array, Game
-from janken.bots.champion.history import SIDES, SITUATIONS, VIEWS, WINDOW, History
+from janken.bots.champion.history import COLUMNS, SIDES, SITUATIONS, VIEWS, WINDOW, History
 from janken.bots.champion.steps import STEPS
 
 DOUBT = 2.0  # added to each total, so that a share of few throws is a weak guess
@@ -28,10 +28,9 @@ class Clue(NamedTuple):
     recent: bool = False
 
 
-_COLUMNS = [(side, recent) for recent in (False, True) for side in SIDES]
 _COUNTS = [
-    *((side, *situation, recent) for side, recent in _COLUMNS for situation in SITUATIONS),
-    *[(side, "steps", 0, recent) for side, recent in _COLUMNS] * (STEPS // len(_COLUMNS)),
+    *((side, *situation, recent) for side, recent in COLUMNS for situation in SITUATIONS),
+    *[(side, "steps", 0, recent) for side, recent in COLUMNS] * (STEPS // len(COLUMNS)),
 ]
 _PRECEDENTS = [
     *(("latest", *situation) for situation in SITUATIONS),

@@ -17,6 +17,9 @@ FADING = 0.95  # what is left of a recent count after each throw
 RECENT = 256  # throws, after which nothing worth fading is left
 
 SIDES = ("theirs", "ours")
+# Each side's throws are counted twice: all of them, and the recent ones, whose count fades.
+COLUMNS = [(side, recent) for recent in (False, True) for side in SIDES]
+KEPT = np.array([FADING if recent else 1 for _, recent in COLUMNS], dtype=np.float32)
 
 # Two throws can be alike in three ways: in the opponent's shape, in ours, or in both.
 VIEWS = ("theirs", "ours", "both")
@@ -59,17 +62,16 @@ class View:
 class History:
     """`followed` has a set for each of `SITUATIONS`: the throws that came after it.
 
-    `marks[throw, shape]` has a column for each of `SIDES`. It is 1 where the opponent threw that
-    shape, or where that shape was the answer to ours. Two more columns hold the same, but fade.
+    `marks[throw, shape]` has a value for each of `COLUMNS`. It starts as 1 where the opponent threw
+    that shape, or where that shape was the answer to ours.
     """
 
     def __init__(self, game: Game) -> None:
         self._game = game
         self._theirs, self._ours, self._both = View(), View(), View()
         self.throws = 0
-        self.marks = np.zeros((WINDOW, game.size, 2 * len(SIDES)), dtype=np.float32)
-        self._kept = np.ones_like(self.marks[:RECENT])
-        self._kept[..., len(SIDES) :] = FADING
+        self.marks = np.zeros((WINDOW, game.size, len(COLUMNS)), dtype=np.float32)
+        self._kept = np.full_like(self.marks[:RECENT], KEPT)
         self.followed = [0] * len(SITUATIONS)
 
     def add(self, theirs: int, ours: int) -> None:
@@ -100,5 +102,5 @@ class History:
 @lru_cache(maxsize=128)
 def marks_of(game: Game, theirs: int, ours: int) -> Array:
     """One throw's row of `History.marks`."""
-    sides = np.arange(game.size) == theirs, game.counter[:, ours]
-    return np.stack(sides * 2, axis=1)
+    marks = {"theirs": np.arange(game.size) == theirs, "ours": game.counter[:, ours]}
+    return np.stack([marks[side] for side, _ in COLUMNS], axis=1)

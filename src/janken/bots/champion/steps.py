@@ -10,14 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from janken.bots.champion.game import Array, Game
-from janken.bots.champion.history import FADING, SIDES, marks_of
+from janken.bots.champion.history import COLUMNS, KEPT, marks_of
 
 STARTS = 3
 # From each start, steps are counted twice: after any throw, and after one with the same outcome.
-# Each of those has the four columns of `History.marks`.
-STEPS = STARTS * 2 * 2 * len(SIDES)
+STEPS = STARTS * 2 * len(COLUMNS)
 
-_KEPT = [1] * len(SIDES) + [FADING] * len(SIDES)
 _SITUATIONS = 4  # any throw, a loss, a draw and a win
 
 
@@ -26,8 +24,8 @@ class Steps:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._tallies = np.zeros((game.size, STARTS, _SITUATIONS, len(_KEPT)), dtype=np.float32)
-        self._kept = np.resize(np.array(_KEPT, dtype=np.float32), (game.size, STEPS))
+        self._tallies = np.zeros((game.size, STARTS, _SITUATIONS, len(COLUMNS)), dtype=np.float32)
+        self._kept = np.resize(KEPT, (game.size, STEPS))
         self._now, _ = _places_and_marks(game, 0, 0)
         self.counts: Array = self._tallies.take(self._now)
 
@@ -42,9 +40,9 @@ def _places_and_marks(game: Game, theirs: int, ours: int) -> tuple[NDArray[np.in
     """Where the flattened tallies hold the counts after this throw, and what the throw adds."""
     situations = [0, 2 + int(np.sign(game.gains[ours, theirs]))]
     shape, start, situation, column = np.ix_(
-        range(game.size), range(STARTS), situations, range(len(_KEPT))
+        range(game.size), range(STARTS), situations, range(len(COLUMNS))
     )
     step = (shape - np.array([theirs, ours, theirs + ours])[start]) % game.size
-    sizes = game.size, STARTS, _SITUATIONS, len(_KEPT)
+    sizes = game.size, STARTS, _SITUATIONS, len(COLUMNS)
     places = np.ravel_multi_index((step, start, situation, column), sizes)
     return places.reshape(game.size, STEPS), np.tile(marks_of(game, theirs, ours), 2 * STARTS)
