@@ -118,16 +118,12 @@ class Field:
         self._theirs, self._worth = recorded.theirs, worth
         self._student = lru_cache(2)(lambda prior: mix_all(prior, self._studied, self._theirs))
 
-    def nets(self, tuning: Tuning) -> Array:
-        """What the answer is expected to net at each throw of each match."""
+    def score(self, tuning: Tuning) -> float:
         student = player.student_prior(tuning)
         self._opinions[..., 0] = self._student(student) * student.confidence
         forecasts = softmax(mix_all(player.final_prior(tuning), self._opinions, self._theirs))
         gains = game_of(CLASSIC).gains
-        return (softmax(forecasts @ gains.T / SOFTNESS) * gains.T[self._theirs]).sum(axis=-1)
-
-    def score(self, tuning: Tuning) -> float:
-        nets = self.nets(tuning)
+        nets = (softmax(forecasts @ gains.T / SOFTNESS) * gains.T[self._theirs]).sum(axis=-1)
         return sum(worth * float(nets[:n].sum(axis=0).mean()) for n, worth in self._worth.items())
 
 
