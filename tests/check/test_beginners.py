@@ -59,7 +59,6 @@ def test_it_opens_another_file(opens, yours):
     (fault,) = check(name).faults
     assert (fault.id, fault.yours, fault.expected) == ("wrong-file", yours, TOTALS[0])
     assert fault.description == f"it opens {opens}, but your guide is in input.txt"
-    assert fault.places == (() if yours else ("day2.py:3",))
     assert check(name, input=opens).verdict == "right"
     os.remove("input.txt")
     assert check(name).verdict == "right"
@@ -104,7 +103,6 @@ def test_a_bonus_that_carries_over(first):
     loop = "total = 0\nfor r in rounds:\n    if P1[r] > 6:\n        bonus = 6\n"
     report = check(program(loop + "    total += 'XYZ'.index(r[2]) + 1 + bonus\nprint(total)"))
     assert (report.verdict, report.answers[0].yours > TOTALS[0]) == ("wrong", True)
-    assert report.faults[0].places == ("day2.py:8",)
     assert "crashes at day2.py:8 with" in report.faults[0].description
 
 
@@ -114,15 +112,6 @@ def test_lines_keep_their_newline(last):
     (fault,) = check(program('print(sum(P1.get(line, 0) for line in open("input.txt")))')).faults
     assert (fault.id, fault.yours) == ("newline-kept", 0)
     assert "prints 0: lines keep their newline" in fault.description
-
-
-def test_the_lines_that_only_wrong_rounds_reach():
-    text = "def score(r):\n    if r == 'B Z':\n        return 8\n    return P1[r]\n"
-    report = check(program(text + "print(sum(map(score, rounds)))"))
-    assert report.faults[0].places == ("day2.py:6",)
-    assert "Only the wrong rounds reach day2.py:6." in str(report)
-    (fault,) = check(program(f"P1['B Z'] = 8\nprint({ONE})")).faults
-    assert fault.places == ()
 
 
 @pytest.mark.slow

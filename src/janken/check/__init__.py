@@ -13,6 +13,16 @@ In the order of a check, which `api` follows:
 
 from janken.check.api import check, check_all, left_out
 from janken.check.marking import Mark, check_class
-from janken.check.report import Answer, Fault, Report
+from janken.check.report import Answer, Edit, Fault, Report
 
-__all__ = ["Answer", "Fault", "Mark", "Report", "check", "check_all", "check_class", "left_out"]
+__all__ = [
+    "Answer",
+    "Edit",
+    "Fault",
+    "Mark",
+    "Report",
+    "check",
+    "check_all",
+    "check_class",
+    "left_out",
+]

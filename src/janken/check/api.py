@@ -12,13 +12,16 @@ from typing import Literal, TypeVar
 from janken.check import inputs
 from janken.check.answers import choose
 from janken.check.behaviour import Behaviour
+from janken.check.case import Case
 from janken.check.evidence import Evidence
 from janken.check.faults import faults_of, notes_on, wrong_file
 from janken.check.feeding import Discovery, Found
+from janken.check.mending import find_mend
+from janken.check.output import Output
 from janken.check.probes import FULL, Form, GuideFile, Probe
 from janken.check.programs import left_out_of, prepare, solutions_in, widen
-from janken.check.report import MISSING_PART, Answer, Fault, Report, Unchecked
-from janken.check.running import Subject
+from janken.check.report import EITHER_PART, MISSING_PART, Answer, Fault, Report, Unchecked
+from janken.check.running import Run, Runner, Subject
 from janken.check.workspace import Scratch
 from janken.errors import InputError
 from janken.guide.rounds import PARTS, checked_part
@@ -44,14 +47,15 @@ def check(
     part: Part = None,
     timeout: float = TIMEOUT,
     folder: Name = ".",
+    mend: bool = True,
 ) -> Report:
     """Run a solution, a file or a command, on probes in a copy of `folder`, and judge it.
 
     `input` is the file that it reads, and `part` the part that a lone number answers; both are
     nearly always found without. With `part="both"`, a missing part is wrong. `timeout` is for one
-    run. It runs with the caller's rights.
+    run. `mend=False` skips the search for the line to change. It runs with the caller's rights.
     """
-    return Checker.of(folder, input, part, timeout).check(os.fspath(solution))
+    return Checker.of(folder, input, part, timeout, mend).check(os.fspath(solution))
 
 
 def check_all(
@@ -61,10 +65,11 @@ def check_all(
     part: Part = None,
     timeout: float = TIMEOUT,
     folder: Name = ".",
+    mend: bool = True,
     progress: Progress = lambda done, total: None,
 ) -> list[Report]:
     """As `check`, on all cores. A folder stands for the solutions that it holds."""
-    checker = Checker.of(folder, input, part, timeout)
+    checker = Checker.of(folder, input, part, timeout, mend)
     names = [name for solution in solutions for name in _expanded(solution, checker.working)]
     return on_all_cores(checker.check, names, checker.cancelled, progress)
 
@@ -105,11 +110,14 @@ class Checker:
     input: Path | None
     part: Part
     timeout: float
+    mend: bool = False
     common: GuideFile | None = None
     cancelled: Event = field(default_factory=Event)
 
     @classmethod
-    def of(cls, folder: Name, input: Name | None, part: Part, timeout: float) -> "Checker":
+    def of(
+        cls, folder: Name, input: Name | None, part: Part, timeout: float, mend: bool = False
+    ) -> "Checker":
         if not 0 < timeout < math.inf:
             raise InputError(f"the timeout must be a number of seconds above 0, not {timeout!r}")
         working = Path(folder).resolve()
@@ -120,7 +128,7 @@ class Checker:
             raise InputError("the input is a file, and this is a folder", printable(str(input)))
         if part is not None and part != "both":
             checked_part(part)
-        return cls(working, named, part, timeout)
+        return cls(working, named, part, timeout, mend)
 
     def check(self, solution: str) -> Report:
         subject = discovery = None
@@ -131,6 +139,8 @@ class Checker:
                 discovery = Discovery(subject, self.input, self.common)
                 evidence = Evidence(subject, self._feed(solution, subject, discovery))
                 report = self._judge(solution, evidence, discovery)
+                if self.mend and report.faults and report.faults[0].id != "wrong-file":
+                    report = self._with_a_mend(report, evidence, discovery)
             except Unchecked as why:
                 guides = discovery.real_guides if discovery else [self.common]
                 report = self._unchecked(solution, why, next(iter(guides), None))
@@ -181,6 +191,35 @@ class Checker:
             judged_on=self._name_of(found.yours, found.own),
         )
         return report if faults else _heeding_a_crash(report, evidence)
+
+    def _with_a_mend(self, report: Report, evidence: Evidence, discovery: Discovery) -> Report:
+        found, subject = evidence.found, evidence.subject
+        parts = tuple(sorted({*report.parts, *(fault.part for fault in report.faults)}))
+        needed = 1 if EITHER_PART in report.notes else len(parts)
+
+        def right_parts(probe: Probe, run: Run) -> set[int]:
+            output = Output(run, probe)
+            return {part for part in parts if output.right_number(part)}
+
+        def passes(runner: Runner) -> bool:
+            opening = evidence.realistic(found.form)[0]
+            again = Evidence(subject.afresh(), found._replace(seen={}, opening=opening), runner)
+            try:
+                edited = self._judge(report.solution, again, discovery)
+            except Unchecked:
+                return False
+            is_whole = edited.verdict == "right" and len(edited.parts) >= needed
+            return is_whole and not again.seen[opening].run.crashed
+
+        singles = [] if evidence.needs_full_size else evidence.of_one_kind(found.form)
+        singles.sort(key=lambda probe: all(probe.text != fault.guide for fault in report.faults))
+        probes = (*singles, *evidence.realistic(found.form))
+        mend = find_mend(
+            Case(subject, found.setup, probes, parts, report.faults, right_parts, passes)
+        )
+        places = tuple(dict.fromkeys(edit.place for edit in mend))
+        faults = tuple(replace(fault, places=places) for fault in report.faults)
+        return replace(report, faults=faults, mend=mend)
 
     def _unchecked(self, solution: str, why: Unchecked, guide: GuideFile | None) -> Report:
         probe = Probe(guide.rounds if guide else FULL, Form())

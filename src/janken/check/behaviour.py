@@ -94,11 +94,10 @@ class Behaviour:
     def fault(self, name: str, cause: str, probe: Probe, cells: Cells | None = None) -> Fault:
         table = {str(kind): points for kind, points in (cells or {}).items()}
         expected, yours = probe.expected(self.part), self.on(probe)
-        places = self.crash_places(self.evidence.seen[probe])
         # A guide that is pasted into a program is shown without the program.
         shown = (
             probe._replace(form=Form())
             if len(probe.form.before + probe.form.after) > 300
             else probe
         )
-        return Fault(name, self.part, cause, shown.text, expected, yours, table or None, places)
+        return Fault(name, self.part, cause, shown.text, expected, yours, table or None)

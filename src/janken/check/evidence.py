@@ -2,21 +2,20 @@
 
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 
 from janken.check.feeding import Found
 from janken.check.output import Output
 from janken.check.probes import FIRST, SECOND, Form, Probe, Rounds, mixed
-from janken.check.running import Setup, Spent, Subject
+from janken.check.running import Runner, Setup, Spent, Subject
 from janken.guide.rounds import KINDS
 
 
 class Evidence:
     """The runs so far, by their probes. It starts with those that every solution gets."""
 
-    def __init__(self, subject: Subject, found: Found) -> None:
+    def __init__(self, subject: Subject, found: Found, runner: Runner | None = None) -> None:
+        self._runner = runner
         self.subject, self.found, self.seen = subject, found, dict(found.seen)
-        self._traces: dict[Probe, set[tuple[Path, int]]] = {}
         # Some solutions count on a guide's real length.
         self.needs_full_size = len(found.opening.rounds) == len(found.full)
         form = found.opening.form
@@ -37,15 +36,6 @@ class Evidence:
     def again(self) -> Output | None:
         """A second run on the opening probe, in which a time would differ."""
         return self._run(self.found.opening)
-
-    def lines_run(self, probe: Probe) -> set[tuple[Path, int]]:
-        """The files and lines of a Python solution that run. Empty if it cannot be traced."""
-        if probe not in self._traces:
-            self._traces[probe] = set()
-            with suppress(Spent):
-                run, lines = self.subject.trace(self.found.setup, probe)
-                self._traces[probe] = set() if run.stopped else lines
-        return self._traces[probe]
 
     @cached_property
     def as_it_stands(self) -> Output | None:
@@ -79,5 +69,7 @@ class Evidence:
 
     def _run(self, probe: Probe, setup: Setup | None = None) -> Output | None:
         with suppress(Spent):
+            if self._runner:
+                return Output(self._runner(probe), probe)
             return Output(self.subject.run(setup or self.found.setup, probe), probe)
         return None

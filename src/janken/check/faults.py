@@ -1,4 +1,4 @@
-"""Finds the faults in one part's answer, on guides like its owner's, and where they lie.
+"""Finds the faults in one part's answer, on guides like its owner's.
 
 What goes wrong only on guides that the owner never meets (another form, a single round, a far
 longer one) is a note.
@@ -6,28 +6,14 @@ longer one) is a note.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from janken.check.behaviour import Behaviour
 from janken.check.causes import explain, newline_kept, shortest_wrong, wrong_sum
 from janken.check.probes import FIRST, KIND_OF, Form, Probe, mixed
 from janken.check.report import Fault, Unchecked
-from janken.guide.rounds import KINDS
 from janken.text import counted, listing
 
-_OF_THE_OTHER_PART = ("part-1-for", "part-2-for")  # where the lines that run are not at fault
 _LONG = (KIND_OF["B Z"],) * 8000  # its total needs more than 16 bits
-
-
-def faults_of(answer: Behaviour) -> list[Fault]:
-    """Those that show when it is given its guide."""
-    faults = _faults(answer)
-    return [
-        replace(fault, places=_lines_at_fault(answer, fault))
-        if fault.table and not fault.places and not fault.id.startswith(_OF_THE_OTHER_PART)
-        else fault
-        for fault in faults
-    ]
 
 
 def wrong_file(answer: Behaviour) -> Fault | None:
@@ -48,11 +34,11 @@ def wrong_file(answer: Behaviour) -> Fault | None:
         return None
     names = listing(dict.fromkeys(map(program.shown, opened)))
     cause = f"it opens {names}, but your guide is in {program.shown(yours.path)}"
-    places = answer.crash_places(as_it_stands)
-    return Fault("wrong-file", answer.part, cause, found.own.text, expected, value, None, places)
+    return Fault("wrong-file", answer.part, cause, found.own.text, expected, value)
 
 
-def _faults(answer: Behaviour) -> list[Fault]:
+def faults_of(answer: Behaviour) -> list[Fault]:
+    """Those that show when it is given its guide."""
     evidence = answer.evidence
     form, working = evidence.found.form, evidence.found.opening.form
     failing = _failing_probe(answer, form)
@@ -78,23 +64,6 @@ def _faults(answer: Behaviour) -> list[Fault]:
         of_form = [_fault_of_form(answer, failing, working)] if form_matters else []
         return [*of_form, *explain(answer, working, also)]
     return explain(answer, form, failing)
-
-
-def _lines_at_fault(answer: Behaviour, fault: Fault) -> tuple[str, ...]:
-    """The lines of a Python solution that run for a wrong kind of round, and for no right one."""
-    evidence, subject = answer.evidence, answer.evidence.subject
-    probes = evidence.of_one_kind(evidence.found.opening.form)
-    cells = zip(probes, KINDS, (fault.table or {}).values(), strict=True)
-    is_right = {probe: points == kind.points(answer.part) for probe, kind, points in cells}
-    is_python = any(path.suffix == ".py" for path in subject.program.sources)
-    if not is_python or subject.stops or len(set(is_right.values())) == 1:
-        return ()
-    lines: dict[bool, set[tuple[Path, int]]] = {True: set(), False: set()}
-    for probe in probes:
-        if not (traced := evidence.lines_run(probe)):
-            return ()
-        lines[is_right[probe]] |= traced
-    return tuple(answer.place_of(*line) for line in sorted(lines[False] - lines[True]))
 
 
 def notes_on(answer: Behaviour) -> Iterator[str]:

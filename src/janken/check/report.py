@@ -31,7 +31,7 @@ class Fault:
     """A thing seen: on `guide`, the solution printed `yours`, or no number if that is None.
 
     `table` is what the solution gives for each kind of round, where the probes show that. `places`
-    are the line of a crash, or the lines that run for wrong kinds of round alone.
+    are the lines of the mend, such as `day2.py:14`.
     """
 
     id: str
@@ -45,11 +45,26 @@ class Fault:
 
 
 @dataclass(frozen=True)
+class Edit:
+    """A whole line of a source file, and the text to put in its place: several lines, or none."""
+
+    path: str
+    line: int
+    old: str
+    new: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+@dataclass(frozen=True)
 class Report:
     """The verdict on one solution, the parts that it answers, and how often it was run.
 
     An unchecked solution has a `reason`, whose later lines are the solution's own last words.
-    `answers` are those on the guide that `judged_on` names. `str` gives it all as text.
+    `answers` are those on the guide that `judged_on` names. With all the edits in `mend`, a wrong
+    solution has passed the whole check. `str` gives it all as text.
     """
 
     solution: str
@@ -61,6 +76,7 @@ class Report:
     runs: int = 0
     answers: tuple[Answer, ...] = ()
     judged_on: str = ""
+    mend: tuple[Edit, ...] = ()
 
     def __str__(self) -> str:
         lines = [f"{printable(self.solution)}: {_verdict(self)}"]
@@ -69,6 +85,8 @@ class Report:
             lines += ["Its last words:", *(f"  {line}" for line in last_words)]
         for fault in self.faults:
             lines += ["", *_story(fault)]
+        if self.mend:
+            lines += ["", *_mend(self)]
         if self.faults and self.notes:
             lines.append("")
         return "\n".join([*lines, *(f"Note: {note}." for note in self.notes)])
@@ -112,11 +130,21 @@ def _story(fault: Fault) -> Iterator[str]:
     yield f"Part {fault.part}: {fault.description} ({fault.id})."
     if fault.id != MISSING_PART:
         yield f"On {_what_it_gives(fault)}."
-    if places := [place for place in fault.places if place not in fault.description]:
-        which = "It crashes at" if fault.yours is None else "Only the wrong rounds reach"
-        yield f"{which} {listing(places, 'and')}."
     if fault.table and any(fault.table[str(k)] != k.points(fault.part) for k in KINDS):
         yield from ("", *_tables(fault.table, fault.part))
+
+
+def _mend(report: Report) -> Iterator[str]:
+    places = listing(dict.fromkeys(edit.place for edit in report.mend), "and")
+    changes = "this change" if len(report.mend) == 1 else "these changes"
+    parts = {*report.parts, *(fault.part for fault in report.faults)}
+    where = " in both parts" if len(parts) == len(PARTS) else f" in part {min(parts)}"
+    yield f"{places}: with {changes} it is right{'' if EITHER_PART in report.notes else where}"
+    for edit in report.mend:
+        new = edit.new.split("\n") if edit.new else []
+        signed = [] if edit.old in new else [f"-{edit.old}"]
+        signed += (f" {line}" if line == edit.old else f"+{line}" for line in new)
+        yield from (printable(line.expandtabs(4)) for line in signed)
 
 
 def _what_it_gives(fault: Fault) -> str:

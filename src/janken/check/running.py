@@ -1,11 +1,12 @@
 """Runs a solution on a probe, under limits of time and output, and undoes all that it did."""
 
+import copy
 import os
 import re
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
@@ -13,7 +14,7 @@ from typing import IO, Literal, NamedTuple
 
 import psutil
 
-from janken.check.inside import janitor, tracer
+from janken.check.inside import janitor
 from janken.check.languages import Start
 from janken.check.probes import Probe
 from janken.check.programs import PLACEHOLDER, Program
@@ -77,6 +78,9 @@ class Run(NamedTuple):
         return [printable(line.expandtabs(4)) for line in telling[-_LAST_LINES:]]
 
 
+Runner = Callable[[Probe], Run]  # a solution, as those who judge it see it; it may raise `Spent`
+
+
 class Setup(NamedTuple):
     """A way to give a solution a probe: in `files`, on standard input, and perhaps by its path."""
 
@@ -98,7 +102,7 @@ class Subject:
     ) -> None:
         self.program, self.scratch, self.timeout = program, scratch, timeout
         self.count = self.stops = 0
-        self._cancelled = cancelled
+        self.cancelled = cancelled
         self._built = False
         self._saved: dict[Path, bytes | None] = {}
         self._environment = os.environ | {
@@ -119,22 +123,15 @@ class Subject:
         if self.count == MOST_RUNS or self.stops == MOST_STOPS:
             raise Spent
         self.count += 1
-        data = probe.data if probe else None
-        by_path = self.scratch.own / "input.txt"
-        self._place(data, [by_path, *map(self.scratch.path, setup.files)])
+        command, given = self.feed(setup, probe)
         folder = self.scratch.path(setup.folder)
         if failure := self._build(folder):
             return failure
 
-        command = [word.replace(PLACEHOLDER, str(by_path)) for word in setup.start.command]
-        if setup.path_given == "as an argument":
-            command.append(str(by_path))
-        elif setup.path_given == "on standard input":
-            data = os.fsencode(f"{by_path}\n")
         is_build = self.program.builds_itself and self.count == 1
         timeout = max(self.timeout, BUILD_TIMEOUT) if is_build else self.timeout
         before = self.scratch.state()
-        run = self._execute(command, folder, timeout, data or b"", dict(setup.start.environment))
+        run = self.execute(command, folder, timeout, given, dict(setup.start.environment))
         self.stops += bool(run.stopped)
         changes = self.scratch.changes_since(before)
         if not run.stopped and not re.search(r"\d", run.out):  # it may write its answer to a file
@@ -145,19 +142,26 @@ class Subject:
         self.scratch.undo(changes, before)
         return run
 
-    def trace(self, setup: Setup, probe: Probe) -> tuple[Run, set[tuple[Path, int]]]:
-        """A run of a Python solution, with each file and line of the user's that ran."""
-        hook, record = self.scratch.own / "tracer/sitecustomize.py", self.scratch.own / "trace"
-        self.scratch.write(hook, Path(tracer.__file__).read_bytes())
-        record.write_text("")
-        variables = dict(setup.start.environment)
-        imports = (self._environment | variables).get("PYTHONPATH")
-        variables["PYTHONPATH"] = os.pathsep.join(filter(None, [str(hook.parent), imports]))
-        variables |= {"JANKEN_TRACED": str(self.scratch.mirror), "JANKEN_TRACE": str(record)}
-        start = setup.start._replace(environment=tuple(variables.items()))
-        run = self.run(setup._replace(start=start), probe)
-        lines = (line.split(" ", 1) for line in os.fsdecode(record.read_bytes()).split("\0")[:-1])
-        return run, {(self.scratch.original(Path(file)), int(number)) for number, file in lines}
+    def afresh(self) -> "Subject":
+        """The same solution in the same copy, with none of its runs spent."""
+        twin = copy.copy(self)
+        twin.count = twin.stops = 0
+        return twin
+
+    def probe_files(self, setup: Setup) -> list[Path]:
+        """Where in the copy a probe is put. The first is for those who are given its path."""
+        return [self.scratch.own / "input.txt", *map(self.scratch.path, setup.files)]
+
+    def feed(self, setup: Setup, probe: Probe | None) -> tuple[list[str], bytes]:
+        """Put a probe in its files, and return the command and its standard input."""
+        data, files = probe.data if probe else None, self.probe_files(setup)
+        self._place(data, files)
+        command = [word.replace(PLACEHOLDER, str(files[0])) for word in setup.start.command]
+        if setup.path_given == "as an argument":
+            command.append(str(files[0]))
+        elif setup.path_given == "on standard input":
+            data = os.fsencode(f"{files[0]}\n")
+        return command, data or b""
 
     def _place(self, data: bytes | None, paths: list[Path]) -> None:
         for path in self._saved.keys() - paths:
@@ -174,7 +178,7 @@ class Subject:
             return None
         failures = []
         for command in self.program.recipe.builds:
-            build = self._execute(command, folder, max(self.timeout, BUILD_TIMEOUT), b"", {})
+            build = self.execute(command, folder, max(self.timeout, BUILD_TIMEOUT), b"", {})
             if build.status == 0:
                 break
             failures.append(build)
@@ -186,7 +190,7 @@ class Subject:
         self._built = True
         return None
 
-    def _execute(
+    def execute(
         self,
         command: Sequence[str],
         folder: Path,
@@ -194,6 +198,7 @@ class Subject:
         given: bytes,
         environment: Mapping[str, str],
     ) -> Run:
+        """One process and all that it starts. What it changes in the copy stays."""
         # A file, as with `< input.txt`: its position then tells how far it was read.
         standard_input = self.scratch.own / "standard-input"
         standard_input.write_bytes(given)
@@ -206,7 +211,7 @@ class Subject:
                 name = printable(self.scratch.with_original_paths(command[0]))
                 return Run("", "", 127, stopped=f"cannot be started: {name}: {file_trouble(error)}")
             try:
-                stopped = family.wait(timeout, self._cancelled)
+                stopped = family.wait(timeout, self.cancelled)
             finally:
                 status = family.end(str(self.scratch.top))
             drained = 0 < len(given) <= file.tell()
