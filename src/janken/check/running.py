@@ -105,7 +105,7 @@ class Subject:
         self.cancelled = cancelled
         self._built = False
         self._saved: dict[Path, bytes | None] = {}
-        self._environment = os.environ | {
+        self.environment = os.environ | {
             janitor.MARK: str(scratch.top),
             **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch.temporary)),
             "CARGO_TARGET_DIR": str(scratch.own / "target"),
@@ -203,7 +203,7 @@ class Subject:
         standard_input = self.scratch.own / "standard-input"
         standard_input.write_bytes(given)
         start = time.monotonic()
-        variables = {**self._environment, "PWD": str(folder), **environment}
+        variables = {**self.environment, "PWD": str(folder), **environment}
         with standard_input.open("rb", buffering=0) as file:
             try:
                 family = _Family(command, folder, variables, file)
