@@ -22,7 +22,26 @@ MISTYPED = {
     "AA Y": "not 'AA'$",
     "rokc papr": "did you mean 'rock'\\?$",
     "X A": "columns look swapped",
+    "A YB X": "two columns, and this line has 3",
+    "A vs Y": "two columns, and this line has 3",
 }
+NO_TITLES = [
+    *("AYBX", "AY BX CZ", "A YB XC Z", "A Y B X", "a yb q", "1. A Y", "1 AY", "Round 1: A Y"),
+    *(
+        "A-Y",
+        "A -> Y",
+        "A_Y",
+        "A1Y",
+        "AqY",
+        "AYY",
+        "AAA Y",
+        "Y vs A",
+        "A Y (a win)",
+        "input.txtA Y",
+    ),
+    *("rock vs paper", "rock paperscissors rock", "rock paper scissors rock", "A vs paper"),
+    *("👊🏻 vs 🖐🏾", "👊 🖐✌ 👊", "rock then win", "AY 8", "AQ", "Qq paper", "D paper"),
+]
 ERRORS = [
     *((f"{line}\nA Y\n", 1, cause) for line, cause in MISTYPED.items()),
     *((f"A Y\n\n{line}\n", 3, cause) for line, cause in MISTYPED.items()),
@@ -37,6 +56,13 @@ ERRORS = [
     ("\x7fELF\2\1\1\0\0\0", 1, "binary"),
     ("A Y\nA X #" + "-" * 4092 + "\n", 2, "4,096 bytes"),
 ]
+
+
+@pytest.mark.parametrize("line", NO_TITLES)
+def test_a_mistyped_first_round_is_no_title(line):
+    with pytest.raises(JankenError) as caught:
+        Guide.parse(f"{line}\nB X\nC Z\n")
+    assert caught.value.line == 1
 
 
 @pytest.mark.parametrize(("text", "line", "cause"), ERRORS, ids=lambda value: repr(value)[:20])

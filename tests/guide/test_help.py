@@ -1,4 +1,3 @@
-import dataclasses
 import io
 import pickle
 
@@ -119,7 +118,7 @@ def test_no_answer_and_no_part(guide):
 
 
 def test_a_guide_is_plain_data(guide):
-    assert list(dataclasses.asdict(guide)) == ["rounds", "part1", "part2", "notices"]
+    assert list(guide._asdict()) == ["rounds", "part1", "part2", "notices"]
     assert {str(kind): n for kind, n in pickle.loads(pickle.dumps(guide)).counts.items()} == TIMES
 
 

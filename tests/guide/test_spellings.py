@@ -59,7 +59,12 @@ def test_the_same_as_the_clean_file(data):
 
 
 @pytest.mark.parametrize(
-    "title", ["Day 2 input", "opponent,you", "Rock Paper Scissors", "A strategy guide"]
+    "title",
+    [
+        *("Day 2 input", "opponent,you", "Rock Paper Scissors", "A strategy guide", "My input"),
+        *("--- Day 2: Rock Paper Scissors ---", "A rock, paper, scissors guide", "Day 2 by Ann"),
+        *("Ma liste", "A guide to help you win", "🎄 Advent of Code 🎄", "input.txt", "col1,col2"),
+    ],
 )
 def test_a_title_is_skipped_with_a_notice(title):
     notice = f"<text>, line 2: skipped '{title}' as a title"

@@ -9,8 +9,8 @@ from janken.cli.options import add_json, takes_file
 from janken.cli.output import notice, print_json, print_table
 from janken.cli.progress import progress_bar
 from janken.errors import InputError
-from janken.guide.rounds import PARTS, total
-from janken.guide.tally import Reader, Tally
+from janken.guide.model import Guide
+from janken.guide.rounds import PARTS
 
 if TYPE_CHECKING:
     from janken.guide.explain import Explanation
@@ -29,18 +29,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    """This does what `Guide` does, from its parts, since a dataclass is slow to load."""
-    tally, notices = _read(options)
-    for message in notices:
+    guide = _read(options)
+    for message in guide.notices:
         notice(message)
     parts = (options.part,) if options.part else PARTS
-    totals = {part: total(tally.counts, part) for part in PARTS}
-    explanations = [_explain(tally, part) for part in parts if options.explain]
-    diagnosis = None if options.got is None else _diagnose(tally, options)
+    explanations = [guide.explain(part) for part in parts if options.explain]
+    diagnosis = None if options.got is None else _diagnose(guide, options)
 
     if options.json:
-        result: dict[str, object] = {"rounds": tally.counts.total()}
-        result |= {f"part{part}": totals[part] for part in PARTS}
+        result: dict[str, object] = {"rounds": guide.rounds}
+        result |= {f"part{part}": guide.total(part) for part in PARTS}
         if explanations:
             result["explain"] = [
                 {"part": each.part, **row._asdict()} for each in explanations for row in each.rows
@@ -49,17 +47,17 @@ def run(options: argparse.Namespace) -> None:
             result["got"] = diagnosis.got
             result["verdicts"] = {f"part{p}": said for p, said in diagnosis.verdicts.items()}
             result["mistakes"] = [mistake._asdict() for mistake in diagnosis.mistakes]
-        print_json(result | {"notices": notices} if notices else result)
+        print_json(result | {"notices": guide.notices} if guide.notices else result)
         return
     for explanation in explanations:
-        _print_explanation(explanation, tally.counts.total())
+        _print_explanation(explanation, guide.rounds)
     for part in parts:
-        print(totals[part] if options.part else f"part {part}: {totals[part]}")
+        print(guide.total(part) if options.part else f"part {part}: {guide.total(part)}")
     if diagnosis:
         print("", *diagnosis.sentences, sep="\n")
 
 
-def _read(options: argparse.Namespace) -> tuple[Tally, tuple[str, ...]]:
+def _read(options: argparse.Namespace) -> Guide:
     from_input = options.file in (None, "-")
     if from_input and (sys.stdin is None or (options.file is None and sys.stdin.isatty())):
         options.parser.error("name a guide, or pipe one in")
@@ -67,22 +65,13 @@ def _read(options: argparse.Namespace) -> tuple[Tally, tuple[str, ...]]:
     size = None if from_input or not os.path.isfile(options.file) else os.path.getsize(options.file)
     with progress_bar("reading", in_bytes=True) as bar:
         name = "<stdin>" if from_input else None
-        reader = Reader(source, name, lambda done: bar.update(done, size))
-        return reader.tally(), reader.titles.notices()
+        return Guide.read(source, name=name, progress=lambda done: bar.update(done, size))
 
 
-def _explain(tally: Tally, part: int) -> "Explanation":
-    from janken.guide.explain import explain
-
-    return explain(tally, part)
-
-
-def _diagnose(tally: Tally, options: argparse.Namespace) -> "Diagnosis":
-    from janken.guide.mistakes import diagnose
-
+def _diagnose(guide: Guide, options: argparse.Namespace) -> "Diagnosis":
     parser: argparse.ArgumentParser = options.parser
     try:
-        return diagnose(tally, options.got, options.part)
+        return guide.diagnose(options.got, options.part)
     except InputError as error:
         parser.error(f"argument --got: {error}")
 

@@ -113,7 +113,8 @@ _WEB_PAGE = re.compile(
     rb"(?i)please log in|puzzle inputs differ by user|<(!doctype|html|head|body|div|pre|title)\b"
 )
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]|^%PDF-|^\x89PNG")
-_ODDLY_SEPARATED = re.compile(r"[abc](.|\W+)[xyz]")  # as in "A-Y"
+_WORD = re.compile(r"[^\W\d_]+|[^\w\s\0-\u2060]")  # a run of letters, or one emoji
+_RUN_TOGETHER = re.compile(r"([abc][xyz]){2}|[abc].?[xyz].{0,2}$")
 
 
 class Titles:
@@ -177,15 +178,37 @@ def _wrong_kind_of_file(line: bytes) -> str | None:
 def _may_be_a_round(line: bytes) -> bool:
     """Whether a line is more likely a mistyped round than a title."""
     words = [fold(word) for word in fields(line)]
-    if all(len(word) <= 1 for word in words) or _ODDLY_SEPARATED.fullmatch(" ".join(words)):
+    if all(len(word) <= 1 for word in words) or _holds_a_round(" ".join(words)):
         return True
-    first = words[0]
-    return len(words) <= 2 and (
-        (len(first) <= 2 and first.isalpha())
+    if len(words) > 2:
+        return False
+    first, last = words[0], words[-1]
+    ends_like_a_round = len(last) <= 2 or last in SECOND_COLUMN
+    return (
+        first in FIRST_COLUMN
+        or last.upper() in OUTCOME_OF_LETTER
+        or (first.isalpha() and len(first) <= (2 if ends_like_a_round else 1))  # not "My input"
         or all(unicodedata.category(character) in ("So", "Cf") for character in first)
         or any(_within_a_typo(first, shape) for shape in Shape)
-        or first in FIRST_COLUMN
     )
+
+
+def _holds_a_round(text: str) -> bool:
+    """Whether both columns of a round are among its words, or it is rounds run together."""
+    words = _WORD.findall(text)
+    known = [word for word in words if word in FIRST_COLUMN or word in SECOND_COLUMN]
+    if [FIRST_COLUMN.get(word) for word in known if not _is_a_letter(word)] == list(Shape):
+        known = list(filter(_is_a_letter, known))  # the game's own name
+    has_both_letters = {*words} & {*"abc"} and {*words} & {*"xyz"}
+    spelled = [word for word in known if not _is_a_letter(word)]
+    has_both_words = any(word in FIRST_COLUMN for word in spelled) and len(spelled) > 1
+    is_mostly_a_round = len(known) > 1 and len(words) <= len(known) + 1  # as in "A vs paper"
+    is_run_together = _RUN_TOGETHER.match("".join(words))
+    return bool(has_both_letters or has_both_words or is_mostly_a_round or is_run_together)
+
+
+def _is_a_letter(word: str) -> bool:
+    return len(word) == 1 and word.isalpha()
 
 
 def _has_nothing_of_a_round(line: bytes) -> bool:

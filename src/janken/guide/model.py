@@ -2,8 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from janken.errors import InputError
 from janken.guide.reading import Progress, Source
@@ -15,14 +14,17 @@ if TYPE_CHECKING:
     from janken.guide.mistakes import Diagnosis
 
 
-@dataclass(frozen=True)
-class Guide:
-    """A scored guide: how many rounds it has, both totals, and a notice for each skipped title."""
-
+class _Totals(NamedTuple):  # a dataclass would take longer to load than a guide takes to score
     rounds: int
     part1: int
     part2: int
     notices: tuple[str, ...] = ()
+
+
+class Guide(_Totals):
+    """A scored guide: how many rounds it has, both totals, and a notice for each skipped title."""
+
+    _kept: Tally | None = None
 
     @classmethod
     def read(
@@ -36,7 +38,7 @@ class Guide:
         tally = reader.tally()
         counts = tally.counts
         guide = cls(counts.total(), total(counts, 1), total(counts, 2), reader.titles.notices())
-        vars(guide)["_kept"] = tally  # not a field, so that `asdict(guide)` is plain data
+        guide._kept = tally
         return guide
 
     @classmethod
@@ -75,7 +77,6 @@ class Guide:
 
     @property
     def _tally(self) -> Tally:
-        tally: Tally | None = vars(self).get("_kept")
-        if tally is None:
+        if self._kept is None:
             raise InputError("only a guide from Guide.read or Guide.parse knows its rounds")
-        return tally
+        return self._kept
