@@ -39,10 +39,8 @@ def imports(package):
 def test_imports_run_one_way(package):
     imported = {f"{module}.{name}".split(".")[1] for module, name in imports(package)}
     assert imported
-    assert (
-        imported - {package, "errors", "text", "machine", "lazy", "hand_ins", "__version__"}
-        <= MAY_IMPORT[package]
-    )
+    shared = {"errors", "text", "machine", "lazy", "hand_ins", "outputs", "__version__"}
+    assert imported - {package, *shared} <= MAY_IMPORT[package]
 
 
 def test_no_modules_import_each_other_in_a_circle():
@@ -79,7 +77,7 @@ def test_importing_janken_needs_only_the_standard_library():
     assert subprocess.check_output([sys.executable, "-S", "-c", code], cwd=ROOT / "src") == b"win\n"
 
 
-@pytest.mark.parametrize("package", [janken, guide, referee])
+@pytest.mark.parametrize("package", [janken, guide, referee, arena, bots])
 def test_names_that_load_late_are_there_like_any_other(package):
     assert set(package.__all__) <= set(dir(package))
     assert all(hasattr(package, name) for name in package.__all__)

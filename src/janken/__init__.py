@@ -21,10 +21,10 @@ if TYPE_CHECKING:
         who_wins,
     )
 
-# These take longer to load than a guide takes to score, and the command needs none of them.
+# Scoring needs no typed referee, and refereeing no reader of guides.
 lazy.offer(__name__, {"Guide": "janken.guide.model", **TYPED_NAMES})
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Guide",

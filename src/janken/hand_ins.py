@@ -1,9 +1,8 @@
-"""What people hand in: a class's folder, the archives in it, and the rows that go back to it.
+"""What people hand in: a class's folder, and the archives in it.
 
 Files are read into memory under limits, and no name in an archive can lead out of its folder.
 """
 
-import csv
 import io
 import os
 import re
@@ -15,11 +14,13 @@ from pathlib import Path
 from typing import IO
 
 from janken.errors import InputError
-from janken.text import as_cell, printable, quote, using_file
+from janken.machine import holds_libraries
+from janken.text import printable, quote, using_file
 
 LARGEST_UNPACKED = 100_000_000  # bytes, which is also Kaggle's limit
 MOST_FILES = 10_000
 
+_MOST_SHOWN = 50
 _LONGEST_NAME, _LONGEST_PATH = 255, 800  # which file systems take
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _TAR_MARK = slice(257, 262)
@@ -44,6 +45,13 @@ class LeftOut:
 
     path: str
     reason: str
+
+
+def left_out_lines(left_out: Sequence[LeftOut]) -> list[str]:
+    lines = [printable(f"Left out {one.path}: {one.reason}") for one in left_out[:_MOST_SHOWN]]
+    if more := len(left_out) - len(lines):
+        lines.append(f"Left out {more:,} more; --json lists all.")
+    return lines
 
 
 @dataclass(frozen=True)
@@ -120,13 +128,12 @@ def is_archive_name(name: str) -> bool:
 
 def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
     """The files that an archive of a folder would hold, without history, libraries and builds."""
-    marks = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
     for top, folders, files in os.walk(folder):
         folders[:] = [
             name
             for name in sorted(folders)
-            if not (is_litter(name) or name == "node_modules")
-            and not any(os.path.exists(Path(top, name, mark)) for mark in marks)
+            if not (is_litter(name) or holds_libraries(Path(top, name)))
+            and not os.path.exists(Path(top, name, "CACHEDIR.TAG"))
         ]
         for path in (Path(top, name) for name in sorted(files) if not _CLUTTER.search(name)):
             if path.is_file():
@@ -141,31 +148,6 @@ def write_files(files: Iterable[tuple[str, bytes]], folder: str | Path) -> None:
         path.write_bytes(data)
         if data.startswith((b"#!", b"\x7fELF")):
             path.chmod(0o755)
-
-
-def check_sheet(path: str | os.PathLike[str], header: Sequence[str]) -> None:
-    """Refuse, before any work, a CSV that could not be written or would replace someone's work."""
-    with using_file(path):
-        os.listdir(os.path.dirname(path) or ".")
-        if os.path.isdir(path):
-            raise IsADirectoryError
-        if os.path.isfile(path) and not os.fspath(path).lower().endswith(".csv"):
-            with open(path, "rb") as file:
-                start = file.read(200)
-            if start and ",".join(header).encode() not in start:
-                raise InputError("this is no CSV, so it is not overwritten", printable(str(path)))
-
-
-def write_csv(
-    path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[object]]
-) -> None:
-    """With a byte order mark, without which Excel garbles accents."""
-    with (
-        using_file(path),
-        open(path, "w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
-    ):
-        for row in (header, *rows):
-            csv.writer(file).writerow(as_cell(c) if isinstance(c, str) else c for c in row)
 
 
 def _without_suffix(entry: Path) -> str:

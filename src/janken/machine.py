@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable, Collection
 
 from janken.errors import JankenError
 
@@ -23,6 +24,24 @@ def require_extra(extra: str, module: str, purpose: str) -> None:
         raise JankenError(
             f"{purpose} needs the extra '{extra}': in janken's folder, run pip install '.[{extra}]'"
         )
+
+
+def holds_libraries(
+    folder: str | os.PathLike[str], exists: Callable[[str], bool] = os.path.exists
+) -> bool:
+    """Whether a folder is a virtual environment, or holds installed packages in another way."""
+    is_named = os.path.basename(folder) in ("node_modules", "site-packages")
+    marks = (f"{os.fspath(folder)}/{mark}" for mark in ("pyvenv.cfg", "conda-meta"))
+    return is_named or any(map(exists, marks))
+
+
+def outside_libraries(paths: Collection[str]) -> list[str]:
+    """Those of an archive's paths that lie in no folder that holds libraries."""
+    above = {path: [path[:at] for at, c in enumerate(path) if c == "/"] for path in paths}
+    folders = {folder for each in above.values() for folder in each}
+    known = {*paths, *folders}
+    libraries = {folder for folder in folders if holds_libraries(folder, known.__contains__)}
+    return [path for path in paths if libraries.isdisjoint(above[path])]
 
 
 def split_command(line: str) -> list[str]:

@@ -21,19 +21,12 @@ class Decoded(NamedTuple):
 
 
 def decode_file(data: bytes) -> Decoded:
-    """A whole file as text, with no byte order mark and with plain line feeds."""
-    import logging
-
+    """A whole file as text: by its byte order mark, or else in the first encoding that fits."""
     from bs4.dammit import UnicodeDammit
 
-    if not (log := logging.getLogger("bs4.dammit")).handlers:
-        log.addHandler(logging.NullHandler())  # with no handler, its warnings go to standard error
-    # Latin-1 takes any bytes, so no detector that happens to be installed is ever asked.
-    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
-    text, encoding = read.unicode_markup or "", read.original_encoding or "utf-8"
-    if encoding == "latin-1":  # which stands for damaged text
-        text, encoding = data.decode("utf-8", "replace"), "utf-8"
-    return Decoded(text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n"), encoding)
+    # Mac Roman takes any bytes, so no detector that happens to be installed is ever asked.
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "mac-roman"])
+    return Decoded(read.unicode_markup or "", read.original_encoding or "utf-8")
 
 
 def stream_encoding(start: bytes) -> str:
@@ -71,6 +64,7 @@ def quote(text: str) -> str:
 
 def as_cell(text: str) -> str:
     """The text for a CSV, where a spreadsheet must not take it for a formula."""
+    text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
@@ -80,8 +74,9 @@ def listing(words: Iterable[str], last: str = "or") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
-def some(items: list[str], most: int = 8) -> str:
+def some(things: Iterable[str], most: int = 8) -> str:
     """The first few, as a sentence lists them."""
+    items = list(things)
     rest = len(items) - most
     return listing([*items[:most], f"{rest:,} more"] if rest > 1 else items, "and")
 
@@ -116,5 +111,7 @@ def using_file(path: str | os.PathLike[str]) -> Iterator[None]:
     """Turn trouble with a user's file into an `InputError` that names it."""
     try:
         yield
+    except BrokenPipeError:  # whoever was reading has left, which is no fault of the file's
+        raise
     except OSError as error:
         raise InputError(file_trouble(error), printable(os.fspath(path))) from None

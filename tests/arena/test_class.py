@@ -171,7 +171,7 @@ def test_no_output_overwrites_a_hand_in(folder):
         "class",
         {"ada.py": agent(0), "bo/main.py": agent(1), "bo/moves.csv": "1", "cy.py": agent(2)},
     )
-    with pytest.raises(JankenError, match="no CSV"):
+    with pytest.raises(JankenError, match="choose another name"):
         tournament(hand_ins="class", csv="class/ada.py", **ONCE)
     with pytest.raises(JankenError, match="a player's file"):
         tournament(hand_ins="class", csv="class/bo/moves.csv", **ONCE)

@@ -131,8 +131,8 @@ def test_an_even_number_of_shapes_has_other_mixes():
         ("--keep Pikes --by shape", 2, "--keep"),
         ("--keep Nobody", 1, "unknown shape"),
         ("--keep Knights", 1, "'Knights' gains 0.4 a throw"),
-        ("--out army.csv", 1, "never writes over its input"),
-        ("--out ./army.csv", 1, "never writes over its input"),
+        ("--out army.csv", 1, "this is the rule file"),
+        ("--out ./army.csv", 1, "this is the rule file"),
         ("--out army.xlsx", 1, "writes CSV"),
         ("--out no/such.csv", 1, "no/such.csv"),
     ],
@@ -201,6 +201,7 @@ def test_random_games_come_back_balanced(folder, kind, by):
         text, names = random_table(chance, kind)
         target = chance.choice([[], [], [f"{names[0]}=40%"], [f"{names[1]}=0%"]])
         aim = [part for each in target for part in ("--target", each)]
+        Path("out.csv").unlink(missing_ok=True)
         report = janken_json("balance", write("in.csv", text), "--by", by, "--out", "out.csv", *aim)
         old, new = Rules.load("in.csv"), Rules.load("out.csv")
         before, after = np.array(old.payoffs), np.array(new.payoffs)

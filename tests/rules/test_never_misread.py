@@ -263,7 +263,7 @@ def test_pairs_keep_their_order_and_may_not_repeat():
 
 def test_decoding_asks_no_detector(monkeypatch):
     monkeypatch.setattr("bs4.dammit._chardet_dammit", lambda data: "cp1251")
-    assert decode_file(b"a\x81 \xc3\xa9").text == "a\ufffd é"
+    assert decode_file(b"gar\x8don").text == "garçon"
 
 
 @pytest.mark.parametrize(

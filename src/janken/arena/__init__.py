@@ -1,7 +1,8 @@
 """Matches, games, tournaments and ratings, among built-in players, classes and others' bots."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from janken import lazy
 
 if TYPE_CHECKING:
     from janken.arena.api import check_bots, match, rate, tournament
@@ -20,17 +21,6 @@ if TYPE_CHECKING:
         Throw,
         TournamentResult,
     )
-else:
-    # Loaded on first use, so that a bot's own process, which needs none of them, starts sooner.
-    def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        homes = {"Game": ".game", "PlotError": ".outputs", "named": ".naming"}
-        home = homes.get(name, ".api" if name.islower() else ".results")
-        return getattr(import_module(home, __name__), name)
-
-    def __dir__() -> list[str]:
-        return __all__
 
 
 __all__ = [
@@ -52,3 +42,15 @@ __all__ = [
     "rate",
     "tournament",
 ]
+
+# Loaded on first use, so that a bot's own process, which needs none of them, starts sooner.
+lazy.offer(
+    __name__,
+    {
+        **dict.fromkeys(__all__, "janken.arena.results"),
+        **dict.fromkeys(["check_bots", "match", "rate", "tournament"], "janken.arena.api"),
+        "Game": "janken.arena.game",
+        "PlotError": "janken.arena.outputs",
+        "named": "janken.arena.naming",
+    },
+)

@@ -41,6 +41,7 @@ from janken.arena.settings import (
 )
 from janken.arena.stakes import packed
 from janken.errors import InputError
+from janken.outputs import writing
 from janken.rules import CLASSIC, Rules
 
 TRIAL_THROWS = 30
@@ -72,7 +73,7 @@ def match(
     settings = settings_from(rules, throws, seed, timeout, hosting)
     check_count("repetition", repetition, least=0)
     players = pair_for((first, second), settings.rules, hand_ins)
-    check_outputs(settings, players, trace=trace, plot=plot)
+    check_outputs(settings, players, hand_ins, trace=trace, plot=plot)
     result = _watched_match(players, repetition, settings, trace, progress)
     result = replace(result, files=(players[0].entry, players[1].entry))
     return delivered(result, on_result, plot)
@@ -91,7 +92,7 @@ def _watched_match(
     with ExitStack() as stack:
         trace = None
         if trace_file is not None:
-            trace = stack.enter_context(Trace(trace_file, settings.rules))
+            trace = Trace(stack.enter_context(writing(trace_file)), trace_file, settings.rules)
             watchers.append(trace.add)
         if progress:
             watchers.append(lambda _: progress(len(throws), settings.throws))
@@ -153,7 +154,7 @@ def tournament(
     if len(entrants) < 2:
         more = f", and {len(unplayed):,} could not play" if unplayed else ""
         raise InputError(f"a tournament needs at least 2 players{more}")
-    check_outputs(settings, entrants, log=log, plot=plot, csv=csv)
+    check_outputs(settings, entrants, hand_ins, log=log, plot=plot, csv=csv)
     series = play_series(combinations(entrants, 2), settings, plan, progress)
     result = ranking.standings(series, [entrant.label for entrant in entrants])
     left_out = (*unplayed.values(), *roster.unused(others, found, own))

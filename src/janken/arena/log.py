@@ -133,14 +133,9 @@ class Log:
         """`opened` has the files that its players had not been seen to open before."""
         record: dict[str, object] = {"players": pairing[:2], "repetition": pairing.repetition}
         record |= {"wins": result.wins, "draws": result.draws}
-        forfeits = list(map(asdict, result.forfeits))
-        for forfeit in forfeits:  # an older janken would take further keys here for damage
-            del forfeit["repetition"]
-            if self._version == 1:
-                del forfeit["traceback"]
         if self._version > 1:
             record["net"] = result.net
-        record["forfeits"] = forfeits
+        record["forfeits"] = list(map(asdict, result.forfeits))
         players = [self._entrants[label] for label in pairing[:2]]
         if any(player.is_watched for player in players):
             record["opened"] = opened
@@ -293,7 +288,8 @@ class Log:
             possible = -float(lost * self._largest_stake) <= net <= float(won * self._largest_stake)
         else:
             possible = net == won - lost
-        forfeits = tuple(Forfeit(**f, repetition=record["repetition"]) for f in record["forfeits"])
+        of_match = {"repetition": record["repetition"]}
+        forfeits = tuple(Forfeit(**forfeit | of_match) for forfeit in record["forfeits"])
         are_theirs = all({f.player, f.opponent} == {first, second} for f in forfeits)
         if won + lost + record["draws"] != throws or not possible or not are_theirs:
             raise ValueError

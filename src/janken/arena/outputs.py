@@ -1,5 +1,6 @@
 """What a run writes: notices, bots' prints, a trace, a CSV and a plot, and the checks before it."""
 
+import codecs
 import csv
 import logging
 import os
@@ -7,8 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import repeat
-from typing import Self, TypeVar
+from typing import IO, TypeVar
 
+from janken import outputs
 from janken.arena.entrants import Entrant
 from janken.arena.hosting.processes import MOST_PRINTED
 from janken.arena.results import (
@@ -21,14 +23,20 @@ from janken.arena.results import (
 from janken.arena.settings import FileName, Settings
 from janken.arena.stakes import Exact, exact, forfeited_stake, plain, shapes_of, stake_of
 from janken.errors import InputError
-from janken.hand_ins import check_sheet, write_csv
 from janken.rules import Rules
-from janken.rules.figures import check_target, save
+from janken.rules.figures import output, save
 from janken.text import as_cell, printable, using_file
 
 logger = logging.getLogger("janken.arena")
 
-
+_TRACE_COLUMNS = ("throw", "first", "second", "winner", "net")
+_OUTPUTS: dict[str, Callable[[FileName], outputs.Output]] = {
+    "trace": lambda path: outputs.sheet("trace", path, _TRACE_COLUMNS),
+    "csv": lambda path: outputs.sheet("sheet of standings", path, SHEET_COLUMNS),
+    "plot": output,
+    # A log is added to and never replaced, and whatever is no log is refused as it is opened.
+    "log": lambda path: outputs.Output("log", path, lambda file: True),
+}
 _WINNER = {1: "first", 0: "draw", -1: "second"}
 
 _Result = TypeVar("_Result", MatchResult, Rating, TournamentResult)
@@ -57,51 +65,35 @@ class Prints:
 
 
 def check_outputs(
-    settings: Settings, entrants: Iterable[Entrant], **given: FileName | None
+    settings: Settings,
+    entrants: Iterable[Entrant],
+    hand_ins: FileName | None = None,
+    **given: FileName | None,
 ) -> None:
     """Refuse before the matches what should not be written, or could not be after them."""
-    outputs = {name: os.fspath(path) for name, path in given.items() if path is not None}
-    if not outputs:
+    wanted = [_OUTPUTS[name](path) for name, path in given.items() if path is not None]
+    if not wanted:
         return
-    inputs = {path: "a player's file" for entrant in entrants for path in entrant.files()}
-    inputs |= {
-        os.fspath(path): "an interpreter"
-        for path in (settings.hosting.python, settings.hosting.python2)
-        if path
+    inputs: dict[FileName | None, str] = {
+        **{path: "a player's file" for entrant in entrants for path in entrant.files()},
+        settings.hosting.python: "an interpreter",
+        settings.hosting.python2: "an interpreter",
+        settings.rules.path: "the rule file",
+        hand_ins: "the class's folder",
     }
-    if settings.rules.path:
-        inputs[settings.rules.path] = "the rule file"
-    taken = {_identity(path): what for path, what in inputs.items()}
-    for name, path in outputs.items():
-        if what := taken.get(_identity(path)):
-            raise InputError(f"this is {what}, which the {name} would overwrite", printable(path))
-        taken[_identity(path)] = f"also the {name}"
-    if "plot" in outputs:
-        check_target(outputs["plot"])
-    if "csv" in outputs:
-        check_sheet(outputs["csv"], SHEET_COLUMNS)
-
-
-def _identity(path: str) -> object:
-    """The same for any two names of one file, through links too, and before it exists."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return os.path.normcase(os.path.realpath(path))
-    return status.st_dev, status.st_ino
+    outputs.check(wanted, inputs)
 
 
 class Trace:
-    """Writes a match as CSV, a row for each throw."""
+    """Writes a match as CSV, a row for each throw, to a file from `outputs.writing`."""
 
-    def __init__(self, path: str | os.PathLike[str], rules: Rules) -> None:
+    def __init__(self, file: IO[bytes], path: FileName, rules: Rules) -> None:
         self._path, self._rules = path, rules
         self._thrown = 0
         self._net: Exact = 0
-        with using_file(path):
-            self._file = open(path, "w", encoding="utf-8", newline="")  # noqa: SIM115
-        self._rows = csv.writer(self._file, lineterminator="\n")
-        self._rows.writerow(["throw", "first", "second", "winner", "net"])
+        self._cells = {shape: as_cell(shape) for shape in ("", *rules.shapes)}
+        self._rows = csv.writer(codecs.getwriter("utf-8")(file), lineterminator="\n")
+        self._rows.writerow(_TRACE_COLUMNS)
 
     def add(self, throws: Iterable[int]) -> None:
         rules = self._rules
@@ -119,15 +111,8 @@ class Trace:
                 self._thrown += 1
                 self._net += exact(stake)
                 winner = _WINNER[(stake > 0) - (stake < 0)]
-                shapes = as_cell(first), as_cell(second)
+                shapes = self._cells[first], self._cells[second]
                 self._rows.writerow([self._thrown, *shapes, winner, plain(self._net)])
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        with using_file(self._path):
-            self._file.close()
 
 
 class PlotError(InputError):
@@ -147,7 +132,7 @@ def delivered(
         on_result(result)
     if sheet is not None and isinstance(result, TournamentResult):
         with _writing("CSV", sheet, result):
-            write_csv(sheet, SHEET_COLUMNS, standings_sheet(result))
+            outputs.write_sheet(sheet, SHEET_COLUMNS, standings_sheet(result))
     if plot is not None:
         with _writing("plot", plot, result):
             save(result.plot(), plot)
@@ -158,6 +143,8 @@ def delivered(
 def _writing(what: str, path: FileName, result: _Result) -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:
+        raise
     except Exception as error:
         cause = printable(error.cause if isinstance(error, InputError) else repr(error))
         failed = PlotError(f"the {what} could not be written: {cause}", printable(os.fspath(path)))

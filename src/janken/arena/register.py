@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from janken.arena.entrants import Entrant, Fingerprint
 from janken.arena.hosting.launching import Hosting
 from janken.arena.hosting.scratch import Opened, digest_of_file
-from janken.text import listing, printable, quote
+from janken.text import printable, quote, some
 
 _MOST_TOLD = 5
 
@@ -73,11 +73,13 @@ class OpenedFiles:
             writers = sorted(label for label in labels if path in self._wrote[label])
             readers = sorted(label for label in labels if path in dict(self._read[label]))
             if len(writers) > 1:
-                who = f"{_some(writers)} {'both' if len(writers) == 2 else 'all'} wrote"
+                who = f"{some(map(quote, writers))} {'both' if len(writers) == 2 else 'all'} wrote"
             elif others := [label for label in readers if label not in writers]:
-                who = f"{_some(writers)} wrote and {_some(others)} read"
+                who = f"{some(map(quote, writers))} wrote and {some(map(quote, others))} read"
             elif readers and in_parallel:
-                who = f"in matches that ran side by side, {_some(writers)} wrote and read"
+                who = (
+                    f"in matches that ran side by side, {some(map(quote, writers))} wrote and read"
+                )
             else:
                 continue
             advice = "--scratch gives each bot a folder of its own"
@@ -121,7 +123,7 @@ class Register:
             if is_compared and self._sources[entrant.name] != sources[entrant.name]:
                 differences.append(_changed(entrant.name))
             if not differences and (files := self.opened.changed(label, run_here)):
-                differences.append(f"{_changed(label)}, in {_some(files)}")
+                differences.append(f"{_changed(label)}, in {some(map(quote, files))}")
             if differences:
                 changed[label] = differences
             if label in logged:
@@ -167,11 +169,6 @@ def _doubts(label: str, known: list[Fingerprint], now: Fingerprint) -> Iterator[
         yield f"{cannot_tell}, because that was under another version of Python"
     if known and now.revision != known[0].revision:
         yield _revised(label, known[0], now)
-
-
-def _some(names: list[str]) -> str:
-    more = [f"{len(names) - _MOST_TOLD:,} more"] if len(names) > _MOST_TOLD else []
-    return listing([*map(quote, names[:_MOST_TOLD]), *more], "and")
 
 
 def _changed(name: str) -> str:

@@ -15,7 +15,7 @@ from janken.arena.plotting import draw_lead, draw_rating, draw_tournament
 from janken.arena.stakes import has_stakes, shapes_of
 from janken.bots.habits import IT, Habit, Habits
 from janken.errors import JankenError
-from janken.hand_ins import LeftOut
+from janken.hand_ins import LeftOut, left_out_lines
 from janken.rules import CLASSIC, Outcome, Rules
 from janken.text import counted, printable
 
@@ -30,7 +30,6 @@ SHEET_COLUMNS = (
 Replay = Callable[["Forfeit"], str]  # gives the command that plays a forfeit's match again
 
 _MOST_FORFEITS_SHOWN = 20
-_MOST_LEFT_OUT_SHOWN = 50
 
 
 class Throw(NamedTuple):
@@ -376,13 +375,6 @@ def closing_lines(result: TournamentResult | Rating, replay: Replay | None = Non
         *forfeit_lines(result.forfeits, replay),
         *left_out_lines(result.left_out),
     ]
-
-
-def left_out_lines(left_out: Sequence[LeftOut]) -> list[str]:
-    lines = [f"Left out {one.path}: {one.reason}" for one in left_out[:_MOST_LEFT_OUT_SHOWN]]
-    if more := len(left_out) - len(lines):
-        lines.append(f"Left out {more:,} more; --json lists all.")
-    return lines
 
 
 def forfeit_lines(forfeits: Sequence[Forfeit], replay: Replay | None = None) -> list[str]:

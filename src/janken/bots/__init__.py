@@ -5,7 +5,7 @@ Make one as `Markov(rules, random.Random(seed))`, or let `janken.arena.Game` do 
 
 from typing import TYPE_CHECKING
 
-from janken.bots import champion
+from janken import lazy
 from janken.bots.builtin import SUMMARIES
 from janken.bots.habits import Habit
 from janken.bots.player import Player
@@ -13,16 +13,8 @@ from janken.bots.simple import BeatLast, Constant, Copy, Frequency, Markov, Nash
 
 if TYPE_CHECKING:
     from janken.bots.champion import Champion
-else:
 
-    def __getattr__(name: str) -> object:
-        if name != "Champion":  # it loads NumPy, so it waits for its first use
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return champion.Champion
-
-    def __dir__() -> list[str]:
-        return __all__
-
+lazy.offer(__name__, {"Champion": "janken.bots.champion"})  # it loads NumPy
 
 __all__ = [
     "SUMMARIES",

@@ -17,7 +17,7 @@ from janken.errors import InputError
 from janken.guide import Guide
 from janken.guide.rounds import PARTS
 from janken.hand_ins import HandIn, hand_ins, write_files
-from janken.text import file_trouble, listing, printable
+from janken.text import file_trouble, printable, some
 
 Grade = Literal["right", "wrong", "missing", "unchecked"]
 
@@ -25,7 +25,6 @@ MOST_PROGRAMS = 8
 
 _NEEDS_A_MAIN = (".c", ".cc", ".cpp", ".cxx", ".go", ".java", ".kt", ".rs")
 _IMPORT = re.compile(r"(?m)^.*(?:\b(?:import|require|require_relative|source|include)\b|^\. ).*")
-_MOST_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,8 @@ def _mark(hand_in: HandIn, checker: Checker) -> Mark:
     if not files:
         return Mark(hand_in.name, "missing", "missing", "It is empty.")
     if not reports:
-        cause = f"It holds no program with a suffix that janken knows, only {_names(files)}."
+        names = printable(some(files))
+        cause = f"It holds no program with a suffix that janken knows, only {names}."
         cause += " Take the .txt off a program's name." * any(map(_is_renamed, files))
         return Mark(hand_in.name, "unchecked", "unchecked", cause)
 
@@ -94,7 +94,7 @@ def _mark(hand_in: HandIn, checker: Checker) -> Mark:
             feedback.append(f"Part {part} is right in one file and wrong in another; hand in one.")
     if unrun := programs[MOST_PROGRAMS:]:
         feedback.append(
-            f"At most {MOST_PROGRAMS} programs are run, which left out {_names(unrun)}."
+            f"At most {MOST_PROGRAMS} programs are run, which left out {printable(some(unrun))}."
         )
     return Mark(hand_in.name, grades[1], grades[2], "\n\n".join(feedback), reports)
 
@@ -144,9 +144,3 @@ def _grade(reports: tuple[Report, ...], part: int) -> Grade:
     if not answering and any(answer.yours == answer.expected for answer in answers):
         return "right"  # and then it crashed
     return "unchecked" if answering or unchecked else "missing"
-
-
-def _names(paths: Iterable[str]) -> str:
-    names = list(map(printable, paths))
-    more = [f"{len(names) - _MOST_LISTED:,} more"] if len(names) > _MOST_LISTED else []
-    return listing(names[:_MOST_LISTED] + more, "and")

@@ -13,6 +13,7 @@ from typing import Self
 
 from janken.check.inside import janitor
 from janken.errors import InputError
+from janken.machine import holds_libraries
 from janken.text import printable
 
 MOST_FILES = 20_000
@@ -153,7 +154,7 @@ class Scratch:
                 shutil.copy2(original, copy)
                 copy.chmod(copy.stat().st_mode | 0o600)
                 self.files[original] = None
-        elif _is_linked(original):
+        elif holds_libraries(original):
             copy.symlink_to(original)
         elif original.name == ".git":  # an empty repository, for those who look for its top
             for folder in ("objects", "refs"):
@@ -185,14 +186,8 @@ def walk(root: Path, leaving_out: Container[Path] = ()) -> Iterator[Path]:
         yield from (Path(top, name) for name in sorted(folders + files))
         paths = (Path(top, name) for name in sorted(folders))
         folders[:] = [
-            p.name for p in paths if not (_is_linked(p) or _is_skipped(p) or p in leaving_out)
+            p.name for p in paths if not (holds_libraries(p) or _is_skipped(p) or p in leaving_out)
         ]
-
-
-def _is_linked(folder: Path) -> bool:
-    """Whether it holds installed libraries."""
-    marks = ("pyvenv.cfg", "conda-meta")
-    return folder.name == "node_modules" or any(os.path.exists(folder / mark) for mark in marks)
 
 
 def _is_skipped(folder: Path) -> bool:

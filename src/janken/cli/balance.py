@@ -1,20 +1,19 @@
 """List the changes after which no shape gains against an even mix, or against your own target."""
 
 import argparse
-import os
 from fractions import Fraction
 from math import comb
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from janken import outputs
 from janken.cli.options import RULES_HELP, add_json, add_table, load_rules, takes_file
 from janken.cli.output import notice, print_json, print_table
-from janken.errors import InputError, RulesError
+from janken.errors import InputError
 from janken.rules import Rules
 from janken.rules.advice import other_mixes, percent, span, varying
-from janken.rules.schema import too_many_shapes
+from janken.rules.schema import TooManyShapes
 from janken.rules.units import Units
-from janken.text import counted, printable, quote, using_file
+from janken.text import counted, printable, quote
 
 if TYPE_CHECKING:
     from janken.balance import Balancing, Change
@@ -65,8 +64,8 @@ def run(options: argparse.Namespace) -> None:
         _check_out(options.out, rules)
     result = balance(rules, _target(rules, options.target), options.keep, options.by)
     if options.out is not None:
-        with using_file(options.out):  # the mark at the start tells Excel that it is UTF-8
-            Path(options.out).write_text(result.to_csv(), encoding="utf-8-sig", newline="")
+        # The mark at the start tells Excel that it is UTF-8.
+        outputs.write(options.out, result.to_csv().encode("utf-8-sig"))
         notice(f"Wrote the balanced table to {printable(options.out)}.")
     if options.json:
         print_json(result.to_dict() | {"notices": rules.notices + result.notices})
@@ -89,15 +88,15 @@ def _load(options: argparse.Namespace) -> Rules:
         return load_rules(options.rules, options.table)
     try:
         return load_rules(options.rules, options.table, MOST_BY_PAIR)
-    except RulesError as error:
-        if error.cause == too_many_shapes(MOST_BY_PAIR).cause:
-            raise InputError(TOO_MANY_BY_PAIR, error.source) from None
-        raise
+    except TooManyShapes as error:
+        raise InputError(TOO_MANY_BY_PAIR, error.source) from None
 
 
 def _check_out(name: str, rules: Rules) -> None:
-    if rules.path and os.path.exists(name) and os.path.samefile(name, rules.path):
-        raise InputError("--out never writes over its input: choose another name", printable(name))
+    from janken.rules.formats.writing import is_table_of
+
+    table = outputs.Output("balanced table", name, lambda file: is_table_of(rules.shapes, file))
+    outputs.check([table], {rules.path: "the rule file"})
     if name.lower().endswith(_OTHER_FORMATS):
         raise InputError("--out writes CSV: end its name with .csv", printable(name))
 

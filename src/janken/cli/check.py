@@ -7,13 +7,14 @@ import argparse
 from collections import Counter
 from dataclasses import asdict
 
+from janken import outputs
 from janken.check import Answer, Mark, Report, check_all, check_class, left_out
 from janken.check.api import TIMEOUT
 from janken.check.report import summary
 from janken.cli.options import add_json, seconds, takes_file
-from janken.cli.output import print_json, print_left_out, print_table
+from janken.cli.output import print_json, print_table
 from janken.cli.progress import progress_bar
-from janken.hand_ins import check_sheet, write_csv
+from janken.hand_ins import left_out_lines
 from janken.text import counted
 
 _COLUMNS = ("name", "part1", "part2", "feedback")
@@ -62,32 +63,30 @@ def _check(options: argparse.Namespace) -> int:
         print_json({"solutions": solutions, "left_out": list(map(asdict, passed_over))})
     else:
         _print_reports(reports)
-        print_left_out(passed_over, "--class gives each entry a row")
+        if passed_over:
+            print(*left_out_lines(passed_over), "--class gives each entry a row.", sep="\n")
     return int(any(report.verdict != "right" for report in reports))
 
 
 def _mark(options: argparse.Namespace) -> int:
-    if options.csv:
-        check_sheet(options.csv, _COLUMNS)
+    if options.csv is not None:
+        inputs = {options.hand_ins: "the class's folder", options.guide: "the guide"}
+        sheet = outputs.sheet("sheet of marks", options.csv, _COLUMNS)
+        outputs.check([sheet], inputs)
     terms = {"guide": options.guide, "timeout": options.timeout, "passed_over": [options.csv]}
     with progress_bar("marking") as bar:
         marks = check_class(options.hand_ins, **terms, progress=bar.update)
-    rows = [[getattr(mark, column) for column in _COLUMNS] for mark in marks]
     right = sum(mark.part1 == mark.part2 == "right" for mark in marks)
     if options.json:
-        solutions = [
-            _as_json(report) | {"solution": f"{mark.name}/{report.solution}"}
-            for mark in marks
-            for report in mark.reports
-        ]
-        hand_ins = [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
-        print_json({"solutions": solutions, "hand_ins": hand_ins})
+        rows = [{column: getattr(mark, column) for column in _COLUMNS} for mark in marks]
+        print_json({"hand_ins": rows})
     else:
         table = [[m.name, m.part1, m.part2, _programs(m), _why(m)] for m in marks]
         print_table(["name", "part 1", "part 2", "ran", "why"], table, "lllll")
         print(f"\n{right:,} of {counted(len(marks), 'hand-in')} right in both parts.")
     if options.csv:
-        write_csv(options.csv, _COLUMNS, rows)
+        cells = [[m.name, m.part1, m.part2, m.feedback.split("\n")] for m in marks]
+        outputs.write_sheet(options.csv, _COLUMNS, cells)
     return int(right < len(marks))
 
 

@@ -12,4 +12,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    print(shtab.complete(build(), shell=options.shell))
+    print(shtab.complete(build()[0], shell=options.shell))

@@ -3,14 +3,8 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from janken.text import printable
-
-if TYPE_CHECKING:
-    from janken.hand_ins import LeftOut
-
-_MOST_LEFT_OUT = 8
 
 
 def notice(message: str) -> None:
@@ -21,15 +15,6 @@ def print_json(data: object) -> None:
     import json
 
     print(json.dumps(data))
-
-
-def print_left_out(entries: Sequence["LeftOut"], advice: str) -> None:
-    """One line for them all."""
-    if entries:
-        names = ", ".join(f"{e.path} ({e.reason})" for e in entries[:_MOST_LEFT_OUT])
-        more = len(entries) - _MOST_LEFT_OUT
-        rest = f", and {more:,} more that --json lists" if more > 0 else ""
-        print(printable(f"Left out: {names}{rest}; {advice}."))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> None:

@@ -1,7 +1,8 @@
 """The list of commands, and the parser. Only the command that is asked for gets imported."""
 
 import argparse
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from importlib import import_module
 from typing import Any, NoReturn
@@ -31,8 +32,10 @@ COMMANDS = {
 _FIXED_WIDTH = partial(argparse.HelpFormatter, width=78)
 
 
-def build(loaded: Collection[str] = COMMANDS, *, for_help: bool = True) -> argparse.ArgumentParser:
-    """The parser, for the commands in `loaded`. With none of them, it can only list them all."""
+def build(
+    loaded: Collection[str] = COMMANDS, *, for_help: bool = True
+) -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentParser]]:
+    """The parser, and one for each command in `loaded`. With none, it can only list them all."""
     style: dict[str, Any] = {
         "allow_abbrev": False,
         "formatter_class": argparse.HelpFormatter if for_help else _FIXED_WIDTH,
@@ -53,12 +56,13 @@ def build(loaded: Collection[str] = COMMANDS, *, for_help: bool = True) -> argpa
             command.description = module.__doc__
             command.set_defaults(run=module.run, parser=command)
             module.add_arguments(command)
-    return parser
+    return parser, commands.choices
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     """The options of a command line. Bad usage exits with status 2."""
-    parser = build(arguments[:1], for_help=not arguments or bool({"-h", "--help"} & {*arguments}))
+    for_help = not arguments or bool({"-h", "--help"} & {*arguments})
+    parser, commands = build(arguments[:1], for_help=for_help)
     if not arguments:
         parser.exit(2, parser.format_help())
     name, *rest = arguments
@@ -70,16 +74,14 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         hint = suggestion(name, COMMANDS) or f"; the commands are {listing(COMMANDS, 'and')}"
         parser.error(f"unknown command {quote(name)}{hint}")
 
-    (commands,) = (a for a in parser._actions if isinstance(a, argparse._SubParsersAction))
-    command: argparse.ArgumentParser = commands.choices[name]
-    options, unknown = command.parse_known_intermixed_args(rest)
+    options, unknown = commands[name].parse_known_intermixed_args(rest)
     if unknown:
-        _refuse(command, unknown[0])
+        _refuse(commands[name], unknown[0])
     return options
 
 
 def _flags(parser: argparse.ArgumentParser) -> list[str]:
-    return [flag for action in parser._actions for flag in action.option_strings]
+    return ["--help", *re.findall(r"(?<![\w-])--?\w[\w-]*", parser.format_usage())]
 
 
 def _refuse(parser: argparse.ArgumentParser, argument: str) -> NoReturn:

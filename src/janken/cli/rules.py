@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from janken import outputs
 from janken.cli.options import RULES_HELP, add_json, add_table, load_rules, takes_file
 from janken.cli.output import notice, print_json, print_table
 from janken.machine import join_command
@@ -40,11 +41,11 @@ def run(options: argparse.Namespace) -> None:
         else:
             print_table(["name", "rules"], Rules.built_in().items(), "ll")
         return
-    if options.plot is not None:
-        figures.check_target(options.plot)
     rules = load_rules(options.rules, options.table)
-    if options.plot is not None and not figures.save(rules.plot(), options.plot):
-        notice("The fonts installed here lack some characters, which the picture shows as boxes.")
+    if options.plot is not None:
+        outputs.check([figures.output(options.plot)], {rules.path: "the rule file"})
+        if not figures.save(rules.plot(), options.plot):
+            notice("The installed fonts lack some characters, which the picture shows as boxes.")
     if options.format:
         if options.format == "csv" and _has_words(rules):
             notice("A CSV holds the stakes alone: the verbs and aliases are left out.")

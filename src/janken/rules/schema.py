@@ -36,10 +36,14 @@ _SHAPE_KEYS = ("aliases", "beats", "draws")
 _WIN_KEYS = ("verb", "by")
 
 
-def too_many_shapes(most: int) -> RulesError:
+class TooManyShapes(RulesError):
+    """Rules that go past the limit that they were read under."""
+
+
+def too_many_shapes(most: int) -> TooManyShapes:
     if most < MOST_SHAPES:
-        return RulesError(f"these rules go past the limit of {most:,} shapes")
-    return RulesError(f"there are more than {MOST_SHAPES:,} shapes, which is the limit")
+        return TooManyShapes(f"these rules go past the limit of {most:,} shapes")
+    return TooManyShapes(f"there are more than {MOST_SHAPES:,} shapes, which is the limit")
 
 
 class Pairs(tuple[tuple[str, object], ...]):

@@ -15,13 +15,14 @@ from janken.arena.botfiles.outline import Fit, Function, Outline, parameters
 from janken.arena.botfiles.packed import source_of, written_by
 from janken.arena.guest.python2 import syntax
 from janken.errors import InputError
+from janken.machine import outside_libraries
 from janken.text import listing, printable, quote, suggestion
 
 _USUAL_NAMES = ("main.py", "submission.py")
 _TOOLING = re.compile(r"(test_.*|.*_test|tests?|conftest|setup)\.py")
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import) +([\w.]+)")
 _READS_LINES = re.compile(r"\bstdin\b|\binput\(")
-_NOT_OWN = re.compile(r"(^|/)(\.[^/]*|site-packages|node_modules)/")
+_HIDDEN = re.compile(r"(^|/)\.[^/]*/")
 _MARKS = (b"#!", BOM_UTF8 + b"#!")
 _MOST_LISTED = 30
 
@@ -175,8 +176,7 @@ def _scripts_in(files: Mapping[str, bytes]) -> list[_Script]:
 
 def _own(files: Mapping[str, bytes]) -> list[str]:
     """An archive of a whole project also holds `.git`, checkpoints and a virtual environment."""
-    tops = tuple(path.removesuffix("pyvenv.cfg") for path in files if path.endswith("/pyvenv.cfg"))
-    return [path for path in files if not (path.startswith(tops) or _NOT_OWN.search(path))]
+    return [path for path in outside_libraries(files) if not _HIDDEN.search(path)]
 
 
 def _first_by(scripts: list[_Script], rank: Callable[[_Script], Any]) -> list[_Script]:

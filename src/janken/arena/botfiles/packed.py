@@ -1,5 +1,6 @@
 """Notebooks and archives, which hold several files."""
 
+import io
 import json
 import re
 from importlib.util import decode_source
@@ -32,7 +33,7 @@ def source_of(data: bytes) -> str:
     try:
         source = decode_source(data)
     except (SyntaxError, ValueError, LookupError):  # UTF-16 or Windows-1252, which Python refuses
-        source = decode_file(data).text
+        source = io.StringIO(decode_file(data).text, newline=None).read()
     return source.replace("%%", "#%%", 1) if _WRITEFILE.match(source) else source
 
 
@@ -57,7 +58,7 @@ def written_by(data: bytes, shown: str) -> dict[str, bytes]:
 
 def _code_cells(data: bytes, shown: str) -> list[str]:
     try:
-        cells = json.loads(decode_file(data).text)["cells"]
+        cells = json.loads(data)["cells"]
         return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     except json.JSONDecodeError as error:
         raise InputError(f"this notebook is damaged: {error.msg}", shown, error.lineno) from None

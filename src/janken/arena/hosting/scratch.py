@@ -17,6 +17,7 @@ from janken.arena.botfiles.reading import KAGGLE_FOLDER, BotFile
 from janken.arena.guest.playing import OPENED
 from janken.arena.guest.watching import WROTE
 from janken.hand_ins import LARGEST_UNPACKED, MOST_FILES, is_litter, write_files
+from janken.machine import holds_libraries
 from janken.text import printable, quote
 
 LARGEST_COPY = 50_000_000  # bytes
@@ -166,5 +167,4 @@ def _within_limits(home: str, largest: int, most: int) -> list[str]:
 
 
 def _is_tooling(folder: os.DirEntry[str]) -> bool:
-    is_an_environment = os.path.exists(os.path.join(folder.path, "pyvenv.cfg"))
-    return is_an_environment or folder.name.startswith((".", "__pycache__", "node_modules"))
+    return holds_libraries(folder) or folder.name.startswith((".", "__pycache__"))

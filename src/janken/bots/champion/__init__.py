@@ -14,6 +14,8 @@ Shapes are numbers here. A guess is a column with a value for each shape, higher
 
 from typing import TYPE_CHECKING
 
+from janken import lazy
+
 if TYPE_CHECKING:
     from janken.bots.champion.player import Champion
 
@@ -22,11 +24,5 @@ __all__ = ["REVISION", "Champion"]
 # Raised whenever a seed gives other throws, so that a log never mixes two champions.
 REVISION = 3
 
-
-def __getattr__(name: str) -> object:
-    """NumPy loads with the player, so that reading `REVISION` costs nothing."""
-    if name != "Champion":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from janken.bots.champion.player import Champion
-
-    return Champion
+# NumPy loads with the player, so that reading `REVISION` costs nothing.
+lazy.offer(__name__, {"Champion": "janken.bots.champion.player"})

@@ -40,6 +40,7 @@ from janken.text import (
 )
 
 LARGEST_FILE = 64 * 1024 * 1024
+_MARKS = b"\xef\xbb\xbf\xff\xfe"  # of byte order, which an editor saves in an empty file
 _TOO_LARGE = "a rule file may hold 64 MB at most"
 _DECLARES_SHAPES = re.compile(r"(?im)^\W*shapes\W*:")
 _NO_KEYED_RULES = (
@@ -85,7 +86,6 @@ def read_pasted(text: str, most_shapes: int) -> Read:
         raise TypeError(f"Rules.parse_text takes text, not {type(text).__name__}")
     if len(text) > LARGEST_FILE:
         raise RulesError(_TOO_LARGE)
-    text = text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
     return _read_text(text, "", None, most_shapes)
 
 
@@ -118,7 +118,7 @@ def _naming(name: str) -> Iterator[None]:
     except OSError as error:
         raise RulesError(file_trouble(error), source) from None
     except RulesError as error:
-        raise RulesError(error.cause, source, error.line, error.faults) from None
+        raise type(error)(error.cause, source, error.line, error.faults) from None
 
 
 def _read_bytes(data: bytes, name: str, table: Pick, most_shapes: int) -> Read:
@@ -129,16 +129,17 @@ def _read_bytes(data: bytes, name: str, table: Pick, most_shapes: int) -> Read:
         if read := _read_tables(sheets, table, most_shapes):
             return read
         raise no_table(sheets)
-    text, encoding = decode_file(data)
+    text, encoding = decode_file(data) if data.strip(_MARKS) else ("", "utf-8")
     read = _read_text(text, os.path.splitext(name)[1].lower(), table, most_shapes)
-    if encoding.lower() == "windows-1252":
-        read[1].append("The file is not UTF-8, so it was read as Windows-1252: check the names.")
-    elif "\ufffd" in text:
-        read[1].append("Some characters could not be read: check the names, or save it as UTF-8.")
+    if not encoding.startswith("utf"):
+        read[1].append(
+            f"The file is not UTF-8, so it was read as {encoding.title()}: check the names."
+        )
     return read
 
 
 def _read_text(text: str, suffix: str, table: Pick, most_shapes: int) -> Read:
+    text = text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise RulesError("this is a binary file, or UTF-16 with no byte order mark")
     most_shapes = min(most_shapes, MOST_SHAPES)

@@ -49,9 +49,10 @@ def workbook_sheets(data: bytes) -> Iterator[Sheet]:
     try:
         data, findings = _survey(data) if data.startswith(_ZIP) else (data, _survey_xls(data))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        is_ods = not data.startswith(_OLE) and "content.xml" in _names_in(data)
         for about in workbook.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                yield _sheet(workbook, about.name, findings[about.name])
+                yield _sheet(workbook, about.name, findings[about.name], is_ods)
     except RulesError:
         raise
     except (CalamineError, *_DAMAGE, KeyError, RuntimeError, ValueError) as error:
@@ -59,11 +60,17 @@ def workbook_sheets(data: bytes) -> Iterator[Sheet]:
         raise RulesError(cause) from None
 
 
-def _sheet(workbook: Any, title: str, findings: _Findings) -> Sheet:
+def _names_in(data: bytes) -> list[str]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return archive.namelist()
+
+
+def _sheet(workbook: Any, title: str, findings: _Findings, is_ods: bool) -> Sheet:
+    """Calamine knows no merged cells in an .ods, so those come from the survey."""
     name = f"the sheet {quote(title)}"
     if findings.too_large:
         return Sheet([], name, title, trouble=findings.too_large)
-    sheet = workbook.get_sheet_by_name(title)
+    sheet = workbook.get_sheet_by_name(title, load_merged_cells=not is_ods)
     last_row, last_column = sheet.end or (0, 0)
     if (last_row + 1) * (last_column + 1) > MOST_CELLS:
         return Sheet([], name, title, trouble=TOO_MANY_CELLS)
@@ -73,7 +80,8 @@ def _sheet(workbook: Any, title: str, findings: _Findings) -> Sheet:
         cells = rows.setdefault(line, [])
         cells += [""] * (column - len(cells))
         cells[column - 1] = f"{what} {_letters(column)}{line}"
-    ranges = [((a + 1, b + 1), (c + 1, d + 1)) for (a, b), (c, d) in sheet.merged_cell_ranges or ()]
+    merged = [] if is_ods else sheet.merged_cell_ranges
+    ranges = [((a + 1, b + 1), (c + 1, d + 1)) for (a, b), (c, d) in merged]
     merges = [
         Merge(range(top, bottom + 1), range(left - 1, right), Row(0, rows[top]).at(left - 1))
         for (top, left), (bottom, right) in ranges + findings.merged

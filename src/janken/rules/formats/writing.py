@@ -1,10 +1,13 @@
 """Writes rules as TOML, JSON or CSV, so that reading them back changes no stake."""
 
+import codecs
 import csv
 import io
 import json
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import IO
 
 from janken.rules.builtin import RuleData
 from janken.rules.formats.labels import as_text
@@ -13,6 +16,8 @@ from janken.rules.schema import PLAIN_VERB
 FORMATS = ("toml", "json", "csv")
 
 _WIDTH = 100
+_FIGURE = re.compile(r"-?[\d.]+(e[-+]\d+)?%?")
+_LONGEST_LINE = 1_000_000
 
 
 def as_toml(data: RuleData) -> str:
@@ -66,3 +71,16 @@ def as_csv(shapes: Sequence[str], cells: Iterable[Iterable[object]], turned: boo
     writer.writerow(["opponent \\ you" if turned else "you \\ opponent", *names])
     writer.writerows([name, *row] for name, row in zip(names, cells, strict=True))
     return text.getvalue()
+
+
+def is_table_of(shapes: Sequence[str], file: IO[bytes]) -> bool:
+    """Whether a file is a table of these shapes, laid out exactly as `balance --out` writes one."""
+    lines = list(islice(iter(lambda: file.readline(_LONGEST_LINE), b""), len(shapes) + 2))
+    data = b"".join(lines)
+    try:
+        cells = [row[1:] for row in csv.reader(codecs.iterdecode(lines[1:], "utf-8"))]
+        layouts = [as_csv(shapes, cells, turned).encode("utf-8-sig") for turned in (False, True)]
+    except (ValueError, csv.Error):
+        return False
+    are_figures = (len(row) == len(shapes) and all(map(_FIGURE.fullmatch, row)) for row in cells)
+    return data in layouts and all(are_figures)
