@@ -14,9 +14,9 @@ from janken.arena import Game, rate, tournament
 from tests.helpers import assert_holds
 
 FROZEN = Path(__file__).with_name("frozen")
-RESULTS, GAMES, MEANINGS = (
+RESULTS, OPENED, GAMES, MEANINGS = (
     json.loads((FROZEN / name).read_bytes())
-    for name in ("logs/results.json", "games.json", "rules.json")
+    for name in ("logs/results.json", "opened/results.json", "games.json", "rules.json")
 )
 OPTIONS = {"throws": 40, "repeat": 2, "seed": 7, "workers": 1}
 
@@ -78,6 +78,43 @@ def test_a_changed_file_is_still_refused(play, run, file):
     Path(file).write_text(Path(file).read_text() + "# changed")
     with pytest.raises(JankenError, match="has changed"):
         play(run, log=f"{run}.jsonl")
+
+
+@pytest.fixture
+def resume(folder, monkeypatch):
+    """Resumes one of the logs that have the keys `opened` and `scratch`, as it was played."""
+    shutil.copytree(FROZEN / "opened", folder, dirs_exist_ok=True)
+    monkeypatch.chdir("run")
+    monkeypatch.syspath_prepend(folder / "run")
+    from players import Biased, Counted, agent
+
+    players = {
+        "shared": ["reader.py", "writer.py", "cmd:./c.sh", "markov"],
+        "scratch": ["team/main.py", "writer.py", "cmd:./c.sh", "random"],
+        "classes": [Biased, partial(Biased, times=5), Counted, agent, "frequency"],
+        "programs": ["cmd:./c.sh", "cmd:sh c.sh", "cmd:sh -c 'sh c.sh'", "rotate"],
+        "class": ["random"],
+        "redone": ["reader.py", "new.py", "copy"],
+    }
+    own = {"scratch": {"scratch": True}, "class": {"hand_ins": "class"}}
+    yield lambda run, *more, **options: tournament(
+        [*players[run], *more],
+        log=f"{run}.jsonl",
+        **OPTIONS | {"timeout": 20} | own.get(run, {}) | options,
+    )
+    del sys.modules["players"]
+
+
+@pytest.mark.parametrize("run", OPENED)
+def test_a_log_with_opened_files_resumes_whole_and_is_only_appended_to(resume, run):
+    log = Path(f"{run}.jsonl")
+    before = log.read_bytes()
+    assert_holds(asdict(resume(run)), OPENED[run])
+    assert log.read_bytes() == before
+    longer = resume(run, "scissors")
+    assert log.read_bytes().startswith(before)
+    assert log.read_bytes() != before
+    assert resume(run, "scissors") == longer
 
 
 @pytest.mark.parametrize("name", GAMES)

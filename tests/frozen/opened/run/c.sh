@@ -1,0 +1,2 @@
+#!/bin/sh
+while read -r last; do cat shape.txt; done

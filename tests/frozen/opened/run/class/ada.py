@@ -1,0 +1,2 @@
+def agent(observation):
+    return observation.step % 3
