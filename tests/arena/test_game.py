@@ -70,6 +70,65 @@ def test_saved_after_every_throw_it_is_the_unbroken_game(bot, rules):
     assert (game.bot, game.rules) == (whole.bot, whole.rules)
 
 
+@pytest.mark.parametrize("bot", ["champion", "random"])
+def test_a_save_foretells_nothing_of_a_game_that_was_given_no_seed(bot):
+    saved, foretold = stored(Game(bot)), 0
+    for _ in range(30):
+        assert saved["seeded"] is False
+        guess = Game.from_dict(saved).play("rock").opponent
+        game = Game.from_dict(saved)
+        foretold += game.play(game.rules.shapes_for(guess, "win")[0]).opponent == guess
+        saved = stored(game)
+    assert foretold < 27  # chance gives 10
+    assert len(game.throws) == 30
+
+
+def test_a_save_foretells_nothing_of_the_game_that_goes_on_in_memory():
+    game = Game("random")
+    twin = Game.from_dict(stored(game) | {"seeded": True})
+    assert played(twin).throws != played(game).throws
+    assert "seeded" not in Game("random", seed=0).to_dict()
+
+
+class Moody:
+    def __init__(self, rules, rng):
+        self.rng, self.seen = rng, list(rules.shapes)
+
+    def throw(self):
+        return self.rng.choice(self.seen)
+
+    def observe(self, opponent, you):
+        self.seen.append(opponent)
+
+
+@pytest.mark.parametrize("bot", [Moody, named("Mo", Moody)])
+def test_a_game_against_the_authors_own_class_is_restored(bot):
+    game = played(Game(bot, seed=1))
+    again = Game.from_dict(stored(game), bot=Moody)
+    assert (again.bot, played(again).throws) == (game.bot, played(game).throws)
+    with pytest.raises(InputError, match="give its player as bot="):
+        Game.from_dict(stored(game))
+    with pytest.raises(InputError, match="was against 'markov'"):
+        Game.from_dict(stored(Game("markov")), bot=Moody)
+
+
+@pytest.mark.parametrize(
+    ("end", "moves", "winner", "net"),
+    [
+        ({"first_to": 3}, "rock rock scissors", None, 6),
+        # Against scissors, rock gains 3 and paper loses 6.
+        ({"first_to": 3}, "paper paper rock rock rock", "you", -3),
+        ({"first_to": 2}, "paper paper", "opponent", -12),
+        ({"throws": 5}, "paper paper rock rock rock", "opponent", -3),
+        ({"throws": 4}, "paper rock rock rock", "you", 3),
+        ({"throws": 3}, "paper rock rock", None, 0),
+    ],
+)
+def test_the_winner(end, moves, winner, net):
+    game = played(Game("scissors", rules=Rules.from_dict(GLICO), **end), moves.split())
+    assert (game.winner, game.net) == (winner, net)
+
+
 def test_a_game_of_version_1_opens():
     saved = {"format": "janken-game", "version": 1, "bot": "beat-last", "rules": "classic"}
     game = Game.from_dict(saved | {"seed": 1, "first_to": 3, "opponent": "222", "you": "100"})
@@ -106,7 +165,9 @@ JUNK = [None, True, 1.5, -1, "", "?", "\0", [], [[]], [["a", 1]], {}, {"a": 1}, 
 @pytest.mark.parametrize("key", Game("rock", throws=9, first_to=9).to_dict())
 def test_a_damaged_game(key):
     saved = played(Game("markov", throws=9, first_to=9, seed=1), MOVES[:5]).to_dict()
-    harmless = {"seed": [-1], "limit": [10**5000], "first_to": [10**5000]}.get(key, [])
+    harmless = {"seeded": [True], "seed": [-1], "limit": [10**5000], "first_to": [10**5000]}.get(
+        key, []
+    )
     for junk in JUNK:
         if junk not in harmless:
             with pytest.raises(InputError):
@@ -145,6 +206,7 @@ def test_a_file_plays_until_it_forfeits(folder, caplog):
     with Game(named("markov", bot)) as game:
         assert game.play("rock").outcome == "win"
         assert game.over and game.forfeit.reason == "IndexError at bot.py:3"
+        assert game.winner == "you"
         with pytest.raises(JankenError, match="forfeited at throw 2"):
             game.play("rock")
     assert caplog.messages == ["[markov] hi"] * 2

@@ -5,22 +5,22 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from janken.arena import saving
 from janken.arena.hosting.launching import Hosting
 from janken.arena.hosting.seat import Seats
 from janken.arena.matches import Solo
-from janken.arena.naming import Spec, entrants_for, named
+from janken.arena.naming import Spec, built_in, entrants_for, named
 from janken.arena.outputs import Prints
 from janken.arena.results import Forfeit, Throw, forfeit_line
 from janken.arena.settings import TIMEOUT, FileName, check_count, settings_from
-from janken.arena.stakes import Exact, exact, plain
+from janken.arena.stakes import Exact, exact, largest_stake, plain
 from janken.bots.habits import Habit, Habits
 from janken.errors import InputError, JankenError
 from janken.rules import CLASSIC, Outcome, Rules
 from janken.rules.model import OUTCOMES
-from janken.text import counted
+from janken.text import counted, quote
 
 
 class Game:
@@ -53,6 +53,7 @@ class Game:
         if throws is None and self._entrant.endless:
             settings = replace(settings, throws=sys.maxsize)
         self._settings, self._first_to = settings, first_to
+        self._given_seed = seed
         self._throws: list[Throw] = []
         self._outcomes: Counter[Outcome] = Counter()
         self._net: Exact = 0
@@ -106,6 +107,22 @@ class Game:
     def over(self) -> bool:
         return self._closed or self._decided() or self.forfeit is not None
 
+    @property
+    def winner(self) -> Literal["you", "opponent"] | None:
+        """Whoever was first to `first_to`, or else has the higher net. None until then, or if tied.
+
+        A bot that forfeits loses all the throws that were left.
+        """
+        if not self.over:
+            return None
+        forfeited = self._settings.throws - len(self._throws) if self.forfeit else 0
+        if self._outcomes["lose"] == self._first_to:
+            return "opponent"
+        if self._first_to and self._outcomes["win"] + forfeited >= self._first_to:
+            return "you"
+        lead = self._net + forfeited * exact(largest_stake(self.rules))
+        return "you" if lead > 0 else "opponent" if lead < 0 else None
+
     def play(self, shape: str) -> Throw:
         """Throw a shape, in any spelling. A bad one raises `InputError` and changes nothing."""
         return self._play(self.rules.parse(shape))
@@ -118,28 +135,42 @@ class Game:
         return self._habits.strongest()
 
     def to_dict(self) -> dict[str, Any]:
-        """The game as small, plain JSON. Whoever reads it can work out the bot's next throws."""
+        """The game as small, plain JSON. A seed that it was given foretells the bot's throws."""
         limit = None if self._settings.throws == sys.maxsize else self._settings.throws
         bot, throws = self._entrant.saved_as, [throw[:2] for throw in self._throws]
-        game = saving.Saved(bot, self.bot, self.rules, self.seed, limit, self._first_to, throws)
-        return saving.write(game)
+        terms = self.rules, self._given_seed, limit, self._first_to
+        return saving.write(saving.Saved(bot, self.bot, *terms, throws))
 
     @classmethod
     def from_dict(
         cls,
         saved: Mapping[str, Any],
         *,
+        bot: Spec | None = None,
         most_throws: int = saving.MOST_THROWS,
         most_shapes: int = saving.MOST_SHAPES,
     ) -> Self:
-        """Go on with a saved game against a built-in player. No file is opened, and nothing run."""
+        """Go on with a saved game. Nothing that it names is opened or run: give that as `bot`.
+
+        A game that was given no seed draws a new one each time.
+        """
         read = saving.read(saved, most_throws, most_shapes)
-        bot = named(read.name, read.bot)
+        if bot is None and not built_in(read.bot, read.rules):
+            cause = (
+                f"only a built-in player's game restores by itself, and {quote(read.bot)} is none"
+            )
+            raise InputError(f"{cause}: give its player as bot=")
+        bot = named(read.name, read.bot if bot is None else bot)
         game = cls(bot, rules=read.rules, seed=read.seed, throws=read.limit, first_to=read.first_to)
-        for opponent, you in read.throws:
-            if game.over:
-                raise InputError("this saved game is damaged: it goes on after its end")
-            game._play(you, opponent)
+        with ExitStack() as on_failure:
+            on_failure.enter_context(game)
+            if game._entrant.saved_as != read.bot:
+                raise InputError(f"this game was against {quote(read.bot)}, and bot= is another")
+            for opponent, you in read.throws:
+                if game._decided():
+                    raise InputError("this saved game is damaged: it goes on after its end")
+                game._play(you, opponent)
+            on_failure.pop_all()
         return game
 
     def close(self) -> None:

@@ -11,7 +11,6 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
-from janken.arena.naming import built_in
 from janken.errors import InputError
 from janken.rules import Rules
 from janken.text import quote
@@ -27,12 +26,15 @@ _Value = TypeVar("_Value")
 
 
 class Saved(NamedTuple):
-    """`bot` says who plays and `name` what it is called. Each throw is (opponent, you)."""
+    """`bot` says who plays and `name` what it is called. Each throw is (opponent, you).
+
+    A game that was given no seed saves none, since its own would foretell the bot's throws.
+    """
 
     bot: str
     name: str
     rules: Rules
-    seed: int
+    seed: int | None
     limit: int | None
     first_to: int | None
     throws: Sequence[tuple[str, str]]
@@ -46,7 +48,7 @@ def write(game: Saved) -> dict[str, Any]:
         "bot": game.bot,
         **({"name": game.name} if game.name != game.bot else {}),
         "rules": json.loads(_rules_as_json(game.rules)),
-        "seed": game.seed,
+        **({"seed": 0, "seeded": False} if game.seed is None else {"seed": game.seed}),
         **({"limit": game.limit} if game.limit else {}),
         **({"first_to": game.first_to} if game.first_to else {}),
         "opponent": "".join([code[opponent] for opponent, _ in game.throws]),
@@ -66,17 +68,17 @@ def read(saved: object, most_throws: int, most_shapes: int) -> Saved:
     else:
         rules = Rules.from_dict(_field(saved, "rules", list), most_shapes=most_shapes)
     bot = _field(saved, "bot", str)
-    if not built_in(bot, rules):
-        raise InputError(f"only a built-in player's game can be restored, and {quote(bot)} is none")
     if _field(saved, "seed", int).bit_length() > _LONGEST_SEED:
         raise _damaged("seed")
+    if not isinstance(is_seeded := saved.get("seeded", True), bool):
+        raise _damaged("seeded")
     theirs, yours = (_read_shapes(saved, side, rules, most_throws) for side in ("opponent", "you"))
     if len(theirs) != len(yours):
         raise InputError("this saved game is damaged: one side has more throws than the other")
     limit, first_to = (_field(saved, k, int) if k in saved else None for k in ("limit", "first_to"))
     name = _field(saved, "name", str) if "name" in saved else bot
     throws = list(zip(theirs, yours, strict=True))
-    return Saved(bot, name, rules, saved["seed"], limit, first_to, throws)
+    return Saved(bot, name, rules, saved["seed"] if is_seeded else None, limit, first_to, throws)
 
 
 def _codes(rules: Rules) -> dict[str, str]:
