@@ -1,6 +1,7 @@
 """Arguments that several commands share."""
 
 import argparse
+from typing import Any
 
 from janken.cli.output import notice
 from janken.machine import LONGEST_TIMEOUT
@@ -41,6 +42,54 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 def add_table(parser: argparse.ArgumentParser) -> None:
     explanation = "the sheet or table to read, by its name or its number from 1"
     parser.add_argument("--table", metavar="NAME", help=explanation)
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    """The flags that say how a table is read. Each is a keyword of `Rules.load`."""
+    flag = parser.add_argument_group("how to read a table").add_argument
+    flag("--table", metavar="NAME", help="the sheet or table, by its name or its number from 1")
+    explanation = "whether a cell is its row's result (attack) or its column's (defend)"
+    flag("--rows", choices=["attack", "defend"], help=explanation)
+    explanation = "what the numbers are; counts are games won"
+    flag("--cells", choices=["multipliers", "rates", "counts", "stakes"], help=explanation)
+    explanation = (
+        "a list's two shapes and its result, by heading or by number from 1; "
+        "or A,B,WINS,LOSSES, or A,B,WINS,games=COLUMN"
+    )
+    flag("--columns", metavar="A,B,RESULT", help=explanation)
+    flag("--blank", metavar="VALUE", help="what an empty cell or a missing pair holds")
+    explanation = "what a mark, or a heading over lists of shapes, means: immune=0; repeatable"
+    flag("--read", action="append", type=_mark, metavar="TEXT=VALUE", help=explanation)
+
+
+def _mark(text: str) -> tuple[str, str]:
+    mark, _, meaning = text.rpartition("=")
+    if not (mark.strip() and meaning.strip()):
+        raise argparse.ArgumentTypeError("needs a text and its value, as in immune=0")
+    return mark, meaning
+
+
+def _reading(options: argparse.Namespace) -> dict[str, Any]:
+    keywords = ("table", "rows", "cells", "columns", "blank")
+    stated = {key: vars(options)[key] for key in keywords} | {
+        "read": dict(options.read or ()) or None
+    }
+    return {key: value for key, value in stated.items() if value is not None}
+
+
+def stated_flags(options: argparse.Namespace) -> list[str]:
+    """The user's own flags from `add_reading`, as words for a command that is suggested."""
+    from janken.rules.questions import as_flags
+
+    return list(as_flags(_reading(options)))
+
+
+def load_as_stated(options: argparse.Namespace, most_shapes: int = MOST_SHAPES) -> Rules:
+    """The rules as the flags of `add_reading` state them, after saying how they were read."""
+    rules = Rules.load(options.rules, **_reading(options), most_shapes=most_shapes)
+    for sentence in rules.notices:
+        notice(sentence)
+    return rules
 
 
 def load_rules(source: str, table: str | None = None, most_shapes: int = MOST_SHAPES) -> Rules:

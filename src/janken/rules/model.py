@@ -15,7 +15,7 @@ from janken.text import listing, quote, suggestion
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from janken.rules.units import Units
+    from janken.rules.table import Table
 
 Outcome = Literal["win", "lose", "draw"]
 OUTCOMES: tuple[Outcome, ...] = ("win", "lose", "draw")
@@ -31,10 +31,10 @@ class Rules:
     Every method takes a shape in any spelling, and returns shapes by their names.
     """
 
-    _units: "Units | None" = None  # the table's own cells, if they were no plain stakes
+    _units: "Table | None" = None  # the table that the rules were read from, if any
 
     def __init__(
-        self, checked: Checked, notices: Iterable[str] = (), units: "Units | None" = None
+        self, checked: Checked, notices: Iterable[str] = (), table: "Table | None" = None
     ) -> None:
         if not isinstance(checked, Checked):
             raise TypeError(
@@ -48,7 +48,7 @@ class Rules:
         self._verbs = checked.verbs
         self._path: str | None = None
         self._notices = tuple(notices)
-        self._units = units
+        self._units = table if table and table.cells else None
         stakes = checked.stakes
         self._payoffs = tuple(
             tuple(stakes[you].get(opponent) or -losers.get(you, 0) for you in self._shapes)
@@ -61,31 +61,62 @@ class Rules:
         source: str | os.PathLike[str] | IO[bytes],
         *,
         table: str | int | None = None,
+        rows: str | None = None,
+        cells: str | None = None,
+        columns: str | Sequence[str | int] | None = None,
+        blank: str | float | None = None,
+        read: Mapping[str, str | float] | None = None,
         most_shapes: int = MOST_SHAPES,
     ) -> Self:
         """A built-in rule set by its name, or the rules in a file or a binary stream.
 
-        That may be TOML, JSON, a table in text or in a workbook, or a list of sentences. `table`
-        picks one of several, by its name or by its number from 1.
+        That may be TOML, JSON, a table in text or in a workbook, or a list of sentences. The
+        keywords say how a table is read, and janken works out what they leave unsaid:
+
+        - `table` picks one of several, by its name or by its number from 1.
+        - `rows` is "attack" if a cell is its row's result, or "defend" if it is its column's.
+        - `cells` is "multipliers", "rates", "counts" or "stakes".
+        - `columns` names a list's two shapes and its result: "A,B,RESULT", "A,B,WINS,LOSSES" or
+          "A,B,WINS,games=COLUMN", by heading or by number from 1.
+        - `blank` is what an empty cell or a missing pair holds.
+        - `read` says what marks mean, as in `{"+": 2, "immune": 0}`.
         """
-        if isinstance(source, str) and (data := builtin_table(source, most_shapes)):
-            if table is not None:
-                raise RulesError("a built-in rule set has no tables to pick from", source)
+        stated = table, rows, cells, columns, blank, read
+        data = builtin_table(source, most_shapes) if isinstance(source, str) else None
+        if data and all(keyword is None for keyword in stated):
             return cls(Checked(data, (), most_shapes))
         from janken.rules.formats import read_file, read_stream
+        from janken.rules.formats.reading import Reading
 
+        reading = Reading.checked(*stated)
+        if data:
+            reading.refuse_all_but("a built-in rule set")
+            return cls(Checked(data, (), most_shapes))
         if not isinstance(source, str | os.PathLike):
-            return cls(*read_stream(source, table, most_shapes))
-        rules = cls(*read_file(os.fspath(source), table, most_shapes))
+            return cls(*read_stream(source, reading, most_shapes))
+        rules = cls(*read_file(os.fspath(source), reading, most_shapes))
         rules._path = os.path.abspath(source)
         return rules
 
     @classmethod
-    def parse_text(cls, text: str, *, most_shapes: int = MOST_SHAPES) -> Self:
-        """Rules from text in any format that `load` reads. The text is never a file's name."""
+    def parse_text(
+        cls,
+        text: str,
+        *,
+        table: str | int | None = None,
+        rows: str | None = None,
+        cells: str | None = None,
+        columns: str | Sequence[str | int] | None = None,
+        blank: str | float | None = None,
+        read: Mapping[str, str | float] | None = None,
+        most_shapes: int = MOST_SHAPES,
+    ) -> Self:
+        """Rules from text, read as `load` reads a file. The text is never a file's name."""
         from janken.rules.formats import read_pasted
+        from janken.rules.formats.reading import Reading
 
-        return cls(*read_pasted(text, most_shapes))
+        reading = Reading.checked(table, rows, cells, columns, blank, read)
+        return cls(*read_pasted(text, reading, most_shapes))
 
     @classmethod
     def from_dict(
@@ -112,14 +143,40 @@ class Rules:
         return cls(Checked(entries, (), most_shapes))
 
     @classmethod
-    def from_table(cls, names: Iterable[str], cells: Iterable[Iterable[object]]) -> Self:
+    def from_table(
+        cls,
+        names: Iterable[str],
+        cells: Iterable[Iterable[object]],
+        reading: Mapping[str, object] | None = None,
+    ) -> Self:
         """Rules from lists or an array, where `cells[row][column]` is the row's result.
 
         Cells are read as in a spreadsheet. `payoffs[opponent][you]` is the transpose of this.
+        `reading` holds keywords of `load`, as in `{"cells": "counts"}`.
         """
         from janken.rules.formats import read_array
+        from janken.rules.formats.reading import Reading
 
-        return cls(*read_array(names, cells))
+        return cls(*read_array(names, cells, Reading.from_keywords(reading or {})))
+
+    def with_cells(self, cells: Iterable[Iterable[float]]) -> Self:
+        """The same game with other cells, `[you][opponent]` in `table`'s units, and no counts."""
+        from janken.rules.table import as_matrix
+
+        return self.with_table(self.table._replace(cells=as_matrix(cells), wins=None, draws=None))
+
+    def with_table(self, table: "Table") -> Self:
+        """That table's game, with these aliases, and with the verb of each win that stays."""
+        data: dict[str, object] = {"$unlisted": "draw"}
+        for shape, stakes in zip(table.shapes, table.stakes(), strict=True):
+            verbs = self._verbs.get(shape, {})
+            beats = {
+                loser: _stated_win(verbs.get(loser, PLAIN_VERB), stake)
+                for loser, stake in zip(table.shapes, stakes, strict=True)
+                if stake > 0
+            }
+            data[shape] = {"aliases": self._aliases.get(shape, ()), "beats": beats}
+        return type(self)(Checked(data), (), table)
 
     @staticmethod
     def built_in() -> dict[str, str]:
@@ -131,7 +188,10 @@ class Rules:
         return {
             shape: {
                 "aliases": list(self._aliases[shape]),
-                "beats": {loser: self._win(shape, loser) for loser in self._verbs[shape]},
+                "beats": {
+                    loser: _stated_win(verb, self._stake(loser, shape))
+                    for loser, verb in self._verbs[shape].items()
+                },
                 "draws": [other for other in self.shapes_for(shape, "draw") if other != shape],
             }
             for shape in self._shapes
@@ -139,18 +199,23 @@ class Rules:
 
     def to_text(self, format: Literal["toml", "json", "csv"]) -> str:
         """The rules as a file in that format. A CSV holds the stakes, but no verbs or aliases."""
-        from janken.rules.formats.writing import FORMATS, as_csv, as_json, as_toml
+        from janken.rules.formats.writing import FORMATS, as_json, as_toml
 
         if format not in FORMATS:
             raise InputError(f"unknown format {quote(str(format))}; use {listing(FORMATS)}")
         if format == "csv":
-            return as_csv(self._shapes, zip(*self._payoffs, strict=True))
+            return self._table_of_stakes().to_csv()
         return (as_toml if format == "toml" else as_json)(self.to_dict())
 
     @property
     def shapes(self) -> tuple[str, ...]:
         """The shapes' names, in the order they were given."""
         return self._shapes
+
+    @cached_property
+    def table(self) -> "Table":
+        """The cells in their designer's units and direction, or else as plain stakes."""
+        return self._units or self._table_of_stakes()
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -239,7 +304,7 @@ class Rules:
     def strength(self) -> dict[str, float]:
         """Each shape's mean stake against all shapes, itself included."""
         means = {}
-        written = (self._units and self._units.cells) or self._payoffs  # where rounding arises
+        written = self._units.cells if self._units else self._payoffs  # where rounding arises
         for shape, losses, cells in zip(self._shapes, self._payoffs, written, strict=True):
             mean = -math.fsum(loss / len(losses) for loss in losses)
             rounding = _ROUNDING * max(map(abs, losses + cells))
@@ -274,10 +339,9 @@ class Rules:
     def advice(self) -> tuple[str, ...]:
         """A verdict on balance, in sentences: what is too strong, and what is dead or nearly."""
         from janken.rules.advice import Standing, advise
-        from janken.rules.units import PLAIN
 
         figures = self.equilibrium(), self.strength(), self.against_mix(), self.ranges()
-        return tuple(advise(Standing(*figures, self._payoffs, self._units or PLAIN)))
+        return tuple(advise(Standing(*figures, self._payoffs, self.table)))
 
     def plot(self) -> "Figure":
         """A Matplotlib figure: arrows round a circle for a small game, or else a heat map."""
@@ -303,6 +367,11 @@ class Rules:
 
         return share_ranges(self._payoffs, self._solution[0])
 
+    def _table_of_stakes(self) -> "Table":
+        from janken.rules.table import Table, as_matrix
+
+        return Table(self._shapes, "stakes", as_matrix(zip(*self._payoffs, strict=True)))
+
     def _stake(self, opponent: str, you: str) -> float:
         return self._payoffs[self._position[opponent]][self._position[you]]
 
@@ -311,13 +380,6 @@ class Rules:
         if stake == 0:
             return "draw"
         return "win" if stake > 0 else "lose"
-
-    def _win(self, winner: str, loser: str) -> object:
-        """A win as a rule file states it, in the shortest form."""
-        verb, stake = self._verbs[winner][loser], self._stake(loser, winner)
-        if stake == 1:
-            return verb
-        return stake if verb == PLAIN_VERB else {"verb": verb, "by": stake}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules):
@@ -330,6 +392,13 @@ class Rules:
 
     def __repr__(self) -> str:
         return f"<Rules for {', '.join(self._shapes)}>"
+
+
+def _stated_win(verb: str, stake: float) -> object:
+    """A win as a rule file states it, in the shortest form."""
+    if stake == 1:
+        return verb
+    return stake if verb == PLAIN_VERB else {"verb": verb, "by": stake}
 
 
 CLASSIC = Rules.load("classic")

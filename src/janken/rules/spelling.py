@@ -1,12 +1,21 @@
-"""When two spellings count as the same."""
+"""When two spellings count as the same, and how a name is spelled in a table."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 
 TEXT_STYLE = "\ufe0e"
 EMOJI_STYLE = "\ufe0f"
 SKIN_TONES = "🏻🏼🏽🏾🏿"
+TOTALS = (
+    "totals?|sums?|averages?|avg|means?|summe|gesamt|durchschnitt|mittelwert|somme|moyenne"
+    "|suma|promedio|soma|média|totale|totaal|итого|сумма|среднее|合計|平均|总计|合计"
+)
 
+_TOTAL = (
+    rf"(?:(?:grand|row|column|col) )?(?:{TOTALS}|overall)"
+    r"(?: \(?(?:wins|losses|scores?|points|damage|win rate|%)\)?)?[.:]?"
+)
 _WITHOUT_EMOJI_STYLE = dict.fromkeys(map(ord, SKIN_TONES + EMOJI_STYLE))
 
 
@@ -29,6 +38,21 @@ def strict_fold(text: str) -> str:
     """`fold`, but with U+FE0E kept. No two shapes of a game share this."""
     caseless = unicodedata.normalize("NFKC", text.translate(_WITHOUT_EMOJI_STYLE)).casefold()
     return unicodedata.normalize("NFKC", caseless).strip()
+
+
+def is_total(label: str) -> bool:
+    """Whether a label heads totals, even where both a row and a column have it."""
+    return bool(re.fullmatch(_TOTAL, fold(label)))
+
+
+def as_text(name: str) -> str:
+    """A name for a CSV. An apostrophe keeps it from being a formula, or a heading of totals."""
+    return f"'{name}" if re.match(r"\s*[-=+@']", name) or is_total(name) else name
+
+
+def from_text(label: str) -> str:
+    """The name that `as_text` wrote."""
+    return label[1:] if as_text(label[1:]) == label else label
 
 
 class Spellings:

@@ -16,6 +16,7 @@ from janken.rules.formats.draft import Draft
 from janken.rules.formats.grids import Grid, read_grid
 from janken.rules.formats.keyed import language_of, read_keyed, sheets_in
 from janken.rules.formats.lists import unknown_list
+from janken.rules.formats.reading import Reading
 from janken.rules.formats.sentences import read_sentences
 from janken.rules.formats.sheets import Sheet, cell_text, is_tabular, splittings
 from janken.rules.formats.tables import choose, no_table, read_one, tables_in
@@ -27,7 +28,7 @@ from janken.rules.schema import (
     speaks_the_schema,
     too_many_shapes,
 )
-from janken.rules.units import Units
+from janken.rules.table import Table
 from janken.text import (
     BOM,
     counted,
@@ -52,11 +53,10 @@ _LINES_ARE_KEYS = (
     'In JSON or TOML, such a line is a key beside the table: "blank": 1, or "otherwise": "draw".'
 )
 
-Pick = str | int | None  # which of several tables
-Read = tuple[Checked, list[str], Units | None]  # with the notices on how they were read
+Read = tuple[Checked, list[str], Table | None]  # with the notices on how they were read
 
 
-def read_file(path: str, table: Pick, most_shapes: int) -> Read:
+def read_file(path: str, reading: Reading, most_shapes: int) -> Read:
     with _naming(path):
         try:
             with open(path, "rb") as file:
@@ -64,10 +64,10 @@ def read_file(path: str, table: Pick, most_shapes: int) -> Read:
         except FileNotFoundError:
             hint = suggestion(path.lower(), SUMMARIES) or f" ({listing(SUMMARIES)})"
             raise RulesError(f"no such file, and no such built-in rule set{hint}") from None
-        return _read_bytes(data, path, table, most_shapes)
+        return _read_bytes(data, path, reading, most_shapes)
 
 
-def read_stream(stream: IO[bytes], table: Pick, most_shapes: int) -> Read:
+def read_stream(stream: IO[bytes], reading: Reading, most_shapes: int) -> Read:
     """The stream's name, if it has one, only hints at its format and stands in messages."""
     if not hasattr(stream, "read"):
         kind = type(stream).__name__
@@ -78,22 +78,24 @@ def read_stream(stream: IO[bytes], table: Pick, most_shapes: int) -> Read:
         data = stream.read(LARGEST_FILE + 1)
         if isinstance(data, str):
             raise TypeError('Rules.load takes a binary stream: open the file with "rb"')
-        return _read_bytes(data, name, table, most_shapes)
+        return _read_bytes(data, name, reading, most_shapes)
 
 
-def read_pasted(text: str, most_shapes: int) -> Read:
+def read_pasted(text: str, reading: Reading, most_shapes: int) -> Read:
     if not isinstance(text, str):
         raise TypeError(f"Rules.parse_text takes text, not {type(text).__name__}")
     if len(text) > LARGEST_FILE:
         raise RulesError(_TOO_LARGE)
-    return _read_text(text, "", None, most_shapes)
+    return _read_text(text, "", reading, most_shapes)
 
 
-def read_array(names: Iterable[object], cells: Iterable[Iterable[object]]) -> Read:
+def read_array(
+    names: Iterable[object], cells: Iterable[Iterable[object]], reading: Reading
+) -> Read:
     shapes = [name if isinstance(name, str) else cell_text(name) for name in names]
     if len(shapes) > MOST_SHAPES:
         raise too_many_shapes(MOST_SHAPES)
-    draft = Draft(MOST_SHAPES)
+    draft = Draft(MOST_SHAPES, reading)
     rows = list(cells.to_numpy() if hasattr(cells, "to_numpy") else cells)  # a data frame
     if len(rows) != len(shapes):
         raise RulesError(f"{counted(len(shapes), 'name')} need as many rows, not {len(rows):,}")
@@ -121,16 +123,16 @@ def _naming(name: str) -> Iterator[None]:
         raise type(error)(error.cause, source, error.line, error.faults) from None
 
 
-def _read_bytes(data: bytes, name: str, table: Pick, most_shapes: int) -> Read:
+def _read_bytes(data: bytes, name: str, reading: Reading, most_shapes: int) -> Read:
     if len(data) > LARGEST_FILE:
         raise RulesError(_TOO_LARGE)
     if is_workbook(data):  # 1. A workbook is known by its first bytes.
         sheets = list(workbook_sheets(data))
-        if read := _read_tables(sheets, table, most_shapes):
+        if read := _read_tables(sheets, reading, most_shapes):
             return read
         raise no_table(sheets)
     text, encoding = decode_file(data) if data.strip(_MARKS) else ("", "utf-8")
-    read = _read_text(text, os.path.splitext(name)[1].lower(), table, most_shapes)
+    read = _read_text(text, os.path.splitext(name)[1].lower(), reading, most_shapes)
     if not encoding.startswith("utf"):
         read[1].append(
             f"The file is not UTF-8, so it was read as {encoding.title()}: check the names."
@@ -138,59 +140,57 @@ def _read_bytes(data: bytes, name: str, table: Pick, most_shapes: int) -> Read:
     return read
 
 
-def _read_text(text: str, suffix: str, table: Pick, most_shapes: int) -> Read:
+def _read_text(text: str, suffix: str, reading: Reading, most_shapes: int) -> Read:
     text = text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise RulesError("this is a binary file, or UTF-16 with no byte order mark")
     most_shapes = min(most_shapes, MOST_SHAPES)
     # 2. JSON and TOML are known by the suffix, or else by how the text starts.
     if language := language_of(text, suffix):
-        return _read_keyed(read_keyed(text, language, most_shapes), table, most_shapes)
+        return _read_keyed(read_keyed(text, language, most_shapes), reading, most_shapes)
     # 3. A table is known by its names or its headings.
     tried: list[Sheet] = []
     for sheets in splittings(text):
-        if read := _read_tables(sheets, table, most_shapes):
+        if read := _read_tables(sheets, reading, most_shapes):
             return read
         tried += sheets
     # 4. A suffix, or lines of short cells, say that it was meant for a table.
     is_meant = suffix in (".csv", ".tsv") or (
         is_tabular(text) and not _DECLARES_SHAPES.search(text)
     )
-    if text.strip() and (is_meant or table is not None):
+    if text.strip() and (is_meant or reading.table is not None):
         raise no_table(tried)
     # 5. Anything else is sentences.
     return _finished(read_sentences(text, most_shapes))
 
 
-def _read_keyed(data: object, table: Pick, most_shapes: int) -> Read:
+def _read_keyed(data: object, reading: Reading, most_shapes: int) -> Read:
     """The schema comes first, so that no file that is in it changes its meaning."""
     if not has_the_schemas_outline(data):
         sheets = list(sheets_in(data))
         try:
-            if read := _read_tables(sheets, table, most_shapes):
+            if read := _read_tables(sheets, reading, most_shapes):
                 return read
         except RulesError as error:
             asks_for_a_line = re.search(r"add (a|the) line", error.cause)
             raise _with_hint(error, _LINES_ARE_KEYS) if asks_for_a_line else error from None
         if not speaks_the_schema(data):
             raise RulesError(next(filter(None, map(unknown_list, sheets)), _NO_KEYED_RULES))
-    if table is not None:
+    if reading.table is not None:
         raise RulesError("this file holds one set of rules, and no tables to pick from")
     return Checked(data, (), most_shapes), [], None
 
 
-def _read_tables(sheets: list[Sheet], table: Pick, most_shapes: int) -> Read | None:
+def _read_tables(sheets: list[Sheet], reading: Reading, most_shapes: int) -> Read | None:
     tables = [found for sheet in sheets for found in tables_in(sheet, most_shapes)]
     if not tables:
         return None
-    chosen = choose(tables, sheets, table)
+    chosen = choose(tables, sheets, reading.table)
     try:
-        return _finished(
-            read_one(chosen, tables, sheets, most_shapes, was_asked_for=table is not None)
-        )
+        return _finished(read_one(chosen, tables, sheets, most_shapes, reading))
     except RulesError as error:
         hint = f"That is in {chosen.name}, one of {len(tables):,} tables; --table picks another."
-        raise _with_hint(error, hint) if tables[1:] and table is None else error from None
+        raise _with_hint(error, hint) if tables[1:] and reading.table is None else error from None
 
 
 def _with_hint(error: RulesError, hint: str) -> RulesError:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from janken.rules.formats.labels import bare, side_of
 from janken.rules.spelling import fold, is_symbol
+from janken.rules.table import less as less
 
 Kind = Literal["blank", "word", "mark", "number", "score", "fault"]
 
@@ -161,14 +162,6 @@ def rates(
         return won / games, lost / games
     draws_are_no_wins = drawn and abs(rate / whole - won / games) < min(0.006, drawn / games / 4)
     return rate, whole * lost / games if draws_are_no_wins else less(whole, rate)
-
-
-def less(one: float, other: float) -> float:
-    """A difference without the noise of floating point: 0.6 less 0.4 is 0.2."""
-    largest = max(abs(one), abs(other))
-    if not 0 < largest < math.inf:
-        return one - other
-    return round(one - other, 13 - math.floor(math.log10(largest)))
 
 
 @lru_cache(maxsize=4096)

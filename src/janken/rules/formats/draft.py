@@ -4,9 +4,10 @@ import math
 import re
 from itertools import combinations
 
+from janken.rules.formats.reading import Reading
 from janken.rules.schema import MOST_SHAPES, PLAIN_VERB, Checked, Faults, too_many_shapes
 from janken.rules.spelling import strict_fold
-from janken.rules.units import Units
+from janken.rules.table import Table
 from janken.text import quote, some
 
 _BLANK_MEANS = re.compile(
@@ -30,9 +31,10 @@ def blank_in(notes: list[str]) -> str:
 class Draft:
     """The shapes, wins, faults and notices so far, and a table's own units if it has any."""
 
-    def __init__(self, most_shapes: int) -> None:
+    def __init__(self, most_shapes: int, reading: Reading) -> None:
+        self.reading = reading
         self.most_shapes = min(most_shapes, MOST_SHAPES)
-        self.units: Units | None = None
+        self.units: Table | None = None
         self.faults = Faults()
         self.notices: list[str] = []
         self._wins: dict[str, dict[str, object]] = {}

@@ -17,7 +17,7 @@ from janken.rules.formats.draft import Draft
 from janken.rules.formats.labels import WINS, bare
 from janken.rules.schema import Faults
 from janken.rules.spelling import fold
-from janken.rules.units import Units
+from janken.rules.table import Table, as_matrix
 from janken.text import counted, quote
 
 _KINDS = {"word": "words", "mark": "marks", "number": "numbers", "score": "scores such as 6-4"}
@@ -39,6 +39,10 @@ class Grid(NamedTuple):
 
 def read_grid(grid: Grid, draft: Draft) -> None:
     """Add the grid's wins and faults to a draft that has its shapes."""
+    stated = draft.reading
+    if stated.rows:
+        grid = grid._replace(turned_by=stated.rows * (stated.rows == "defend"))
+    grid = grid._replace(blank=stated.blank or grid.blank)
     reading = _choose_reading(grid._replace(texts=_filled(grid)))
     is_turned = bool(grid.turned_by) and isinstance(reading, _Values) and not reading.has_names
     draft.faults += reading.faults
@@ -272,12 +276,18 @@ class _Values(_Reading):
             example = self._adding(odd[0], sums)
             yield f"Warning: these look like win rates, but most do not add up. {example}"
 
-    def units(self, is_turned: bool) -> Units:
+    def units(self, is_turned: bool) -> Table:
         places = range(len(self.cells))
         wholes = {self._whole} if self.kind != "score" else set(self._totals.values())
         whole = wholes.pop() if len(wholes) == 1 else 0
         if not (self._is_a_difference or (self.kind == "score" and whole)):
-            return Units("stakes", (), is_turned=is_turned)
+            stakes = [
+                [self.stakes.get((r, c)) or -self.stakes.get((c, r), 0) for c in places]
+                for r in places
+            ]
+            is_turned = is_turned and not self.has_names
+            cells = as_matrix(zip(*stakes, strict=True) if is_turned else stakes)
+            return Table(tuple(self.grid.names), "stakes", cells, is_turned=is_turned)
         even = whole / 2 if whole else median(cell.value for cell in self._numbers)
         neutral = even if whole or even >= 5 else 1
         rows = [
@@ -285,7 +295,7 @@ class _Values(_Reading):
         ]
         cells = tuple(zip(*rows, strict=True) if is_turned else map(tuple, rows))
         kind = "win rates" if whole else "multipliers"
-        return Units(kind, cells, whole or 1, self._has_percents, is_turned)  # type: ignore[arg-type]
+        return Table(tuple(self.grid.names), kind, cells, whole or 1, self._has_percents, is_turned)  # type: ignore[arg-type]
 
     @cached_property
     def _totals(self) -> dict[tuple[int, int], float]:

@@ -4,30 +4,16 @@ import re
 
 from janken.errors import RulesError
 from janken.rules.formats.words import sense_of
-from janken.rules.spelling import fold, is_symbol
+from janken.rules.spelling import TOTALS, fold, is_symbol
 from janken.text import quote
 
 ROWS, COLUMNS = 1, -1
 
-_TOTALS = (
-    "totals?|sums?|averages?|avg|means?|summe|gesamt|durchschnitt|mittelwert|somme|moyenne"
-    "|suma|promedio|soma|média|totale|totaal|итого|сумма|среднее|合計|平均|总计|合计"
-)
-_TOTAL = re.compile(
-    rf"(?:(?:grand|row|column|col) )?(?:{_TOTALS}|overall)"
-    r"(?: \(?(?:wins|losses|scores?|points|damage|win rate|%)\)?)?[.:]?"
-)
 _REMARK = re.compile(
-    rf"\b(?:{_TOTALS}|overall|net|scores?|points|pts|rank|ranking|tier|rating|rate|wins|losses"
+    rf"\b(?:{TOTALS}|overall|net|scores?|points|pts|rank|ranking|tier|rating|rate|wins|losses"
     r"|matchups|matches|games"
     r"|draws|ties|count|median|strength|balance|notes?|remarks?|comments?|description)\b|^[#%Σσ∑]$"
 )
-_FORMULA = re.compile(r"\s*[-=+@']")
-
-
-def is_total(label: str) -> bool:
-    """Whether a label heads totals, even where both a row and a column have it."""
-    return bool(_TOTAL.fullmatch(fold(label)))
 
 
 def is_remark(label: str) -> bool:
@@ -47,16 +33,6 @@ def abbreviates(short: str, name: str) -> bool:
     short, letters = bare(short).rstrip("."), iter(fold(name))
     starts_alike = short[:1] == bare(name)[:1] or not short[:1].isalnum()
     return bool(short) and starts_alike and all(letter in letters for letter in short)
-
-
-def as_text(name: str) -> str:
-    """A name for a CSV. An apostrophe keeps it from being a formula, or a heading of totals."""
-    return f"'{name}" if _FORMULA.match(name) or is_total(name) else name
-
-
-def from_text(label: str) -> str:
-    """The name that `as_text` wrote."""
-    return label[1:] if as_text(label[1:]) == label else label
 
 
 WINS = re.compile(r" wins?\W*$")  # after a winner's name

@@ -11,14 +11,15 @@ from functools import lru_cache, partial
 from itertools import combinations, product
 
 from janken.errors import RulesError
-from janken.rules.formats.cells import Notation, is_result, less, rates
+from janken.rules.formats.cells import Notation, is_result, rates
 from janken.rules.formats.draft import OTHERWISE, Draft, blank_in
 from janken.rules.formats.grids import Grid, read_grid
-from janken.rules.formats.labels import bare, is_of_the_other_side, is_total, side_of
+from janken.rules.formats.labels import bare, is_of_the_other_side, side_of
 from janken.rules.formats.sheets import Row, Sheet
 from janken.rules.formats.words import sense_of
 from janken.rules.schema import PLAIN_VERB
-from janken.rules.spelling import fold
+from janken.rules.spelling import fold, is_total
+from janken.rules.table import less
 from janken.text import listing, quote, suggestion
 
 _HEADINGS = {

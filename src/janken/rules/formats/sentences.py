@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from janken.rules.formats.draft import Draft
 from janken.rules.formats.prose import ARTICLES, Document
+from janken.rules.formats.reading import Reading
 from janken.rules.formats.words import (
     MAGNITUDES,
     STAKE,
@@ -63,7 +64,7 @@ class _Result(NamedTuple):
 
 
 def read_sentences(text: str, most_shapes: int) -> Draft:
-    document, draft = Document(text, most_shapes), Draft(most_shapes)
+    document, draft = Document(text, most_shapes), Draft(most_shapes, Reading())
     for name, number in document.declared:
         draft.add_new_shape(name, number)
     lines = [(line, clauses_of(line.words)) for line in document.sentences]

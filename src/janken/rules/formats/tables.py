@@ -16,15 +16,14 @@ from janken.rules.formats.labels import (
     WINS,
     abbreviates,
     bare,
-    from_text,
     is_remark,
-    is_total,
     turned_by,
 )
 from janken.rules.formats.lists import list_reader, pairs_reader
+from janken.rules.formats.reading import Reading
 from janken.rules.formats.sheets import Row, Sheet
 from janken.rules.schema import MOST_SHAPES, too_many_shapes
-from janken.rules.spelling import fold, strict_fold
+from janken.rules.spelling import fold, from_text, is_total, strict_fold
 from janken.text import listing, quote, suggestion
 
 _NO_TABLE = (
@@ -80,17 +79,17 @@ def choose(tables: list[Table], sheets: list[Sheet], wanted: str | int | None) -
 
 
 def read_one(
-    chosen: Table, tables: list[Table], sheets: list[Sheet], most_shapes: int, was_asked_for: bool
+    chosen: Table, tables: list[Table], sheets: list[Sheet], most_shapes: int, reading: Reading
 ) -> Draft:
     """One table, with notices that name all the others."""
-    chosen.read(draft := Draft(most_shapes))
+    chosen.read(draft := Draft(most_shapes, reading))
     with_rules = {"", *(table.name for table in tables)}
     without = [sheet for sheet in sheets if sheet.name not in with_rules]
     if unused := [s.name for s in without if s.trouble or (s.rows and s.rows[0].line)]:
         draft.notices.append(f"Found no rules in {listing(unused, 'and')}.")
     if others := [table for table in tables if table is not chosen]:
         unread = listing([other.name for other in others], "and")
-        hint = "" if was_asked_for else f" --table {tables.index(others[0]) + 1} picks another."
+        hint = "" if reading.table else f" --table {tables.index(others[0]) + 1} picks another."
         draft.notices.append(
             f"There is more than one table: read {chosen.name}, and not {unread}.{hint}"
         )

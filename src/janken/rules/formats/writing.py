@@ -10,8 +10,8 @@ from itertools import islice
 from typing import IO
 
 from janken.rules.builtin import RuleData
-from janken.rules.formats.labels import as_text
 from janken.rules.schema import PLAIN_VERB
+from janken.rules.spelling import as_text
 
 FORMATS = ("toml", "json", "csv")
 

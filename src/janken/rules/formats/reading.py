@@ -1,0 +1,73 @@
+"""How the user says that a table is to be read. What is stated here is never worked out."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
+
+from janken.errors import InputError, RulesError
+from janken.rules.formats.sheets import cell_text
+from janken.rules.schema import as_number
+from janken.text import listing, quote
+
+ROWS = ("attack", "defend")
+CELLS = ("multipliers", "rates", "counts", "stakes")
+GAMES = "games="
+
+
+class Reading(NamedTuple):
+    """The keywords of `Rules.load`, checked. What is not stated is empty."""
+
+    table: str | int | None = None
+    rows: str = ""
+    cells: str = ""
+    columns: tuple[str | int, ...] = ()
+    blank: str = ""
+    read: Mapping[str, str] = {}
+
+    @classmethod
+    def checked(cls, *values: object) -> Self:
+        """From a value for each keyword in turn, or None."""
+        stated = zip(cls._fields, values, strict=True)
+        return cls(**{key: _checked(key, value) for key, value in stated if value is not None})
+
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, object]) -> Self:
+        if not isinstance(keywords, Mapping) or keywords.keys() - cls._fields:
+            raise InputError(f"a reading is a dictionary that may state {listing(cls._fields)}")
+        return cls.checked(*map(keywords.get, cls._fields))
+
+    def refuse_all_but(self, source: str, *usable: str) -> None:
+        """A statement that the source has no use for is a fault, and is never passed over."""
+        if unused := [k for k, v in self._asdict().items() if v and k not in usable]:
+            what = {"table": "tables to pick from", "blank": "blanks", "read": "marks to read"}
+            raise RulesError(f"{source} has no {what.get(unused[0], f'{unused[0]} to state')}")
+
+
+def _checked(keyword: str, value: object) -> Any:
+    match keyword, value:
+        case "table", str() | int() if not isinstance(value, bool):
+            return value
+        case "rows", str() if value in ROWS:
+            return value
+        case "cells", str() if value in CELLS:
+            return value
+        case "columns", str(text):
+            return _checked(keyword, [part.strip() for part in text.split(",")])
+        case "columns", [*parts] if len(parts) in (3, 4) and all(map(_is_plain, parts)):
+            return tuple(part if type(part) is int else cell_text(part) for part in parts)
+        case "blank", _ if _is_plain(value):
+            return cell_text(value)
+        case "read", {**marks} if all(map(_is_plain, [*marks, *marks.values()])):
+            return {cell_text(mark): cell_text(meaning) for mark, meaning in marks.items()}
+    wanted = {
+        "table": "a name or a number from 1",
+        "rows": listing(ROWS),
+        "cells": listing(CELLS),
+        "columns": f"A,B,RESULT, A,B,WINS,LOSSES or A,B,WINS,{GAMES}COLUMN",
+        "blank": "what a cell may hold, such as 1, 50% or draw",
+        "read": "a text and a value for each mark, such as immune=0",
+    }
+    raise InputError(f"{keyword} takes {wanted[keyword]}, not {quote(str(value))}")
+
+
+def _is_plain(value: object) -> bool:
+    return (isinstance(value, str) or as_number(value) is not None) and bool(cell_text(value))
