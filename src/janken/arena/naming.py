@@ -15,7 +15,7 @@ from janken.arena.botfiles.choosing import (
     program_among,
     with_notebooks_opened,
 )
-from janken.arena.botfiles.formats import FILE_FORMATS, format_of_function
+from janken.arena.botfiles.formats import FILE_FORMATS, format_of_function, lack_of_methods
 from janken.arena.botfiles.reading import bot_files_in, bot_from, read_bot_file
 from janken.arena.entrants import (
     BuiltIn,
@@ -301,10 +301,9 @@ def _without_format(spec: str) -> tuple[str | None, str]:
 
 
 def _from_code(make: Callable[..., Any]) -> Entrant:
-    lacks_methods = isinstance(make, type) and not (
-        hasattr(make, "throw") and hasattr(make, "observe")
-    )
-    if lacks_methods or not callable(make):
+    if isinstance(make, type) and (lack := lack_of_methods(make.__name__, dir(make))):
+        raise InputError(lack)
+    if not callable(make):
         raise InputError(f"a player is a name, or a class with throw and observe, not {make!r}")
     name = getattr(make, "__name__", type(make).__name__)
     site = format_of_function(make)

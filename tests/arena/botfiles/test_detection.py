@@ -1,5 +1,6 @@
 import pytest
 
+from janken.arena import match
 from janken.arena.botfiles.reading import bot_files_in, read_bot_file
 from janken.arena.hosting.launching import Hosting
 from janken.arena.hosting.seat import Seats
@@ -39,9 +40,10 @@ FORMATS = {
     "def output(): pass\n" + AGENT: "kaggle",
     "output = 'R'\n" + AGENT: "kaggle",
     "output = []\ndef agent(): return 1": "kaggle",
-    "input, output = '', 'R'\nif input: pass\n" + AGENT: "kaggle",
     "def player(observation, configuration): return 1": "kaggle",
     "def player(o): return 1 + 0 * o.step": "kaggle",
+    "def make(): return lambda obs, conf: 1\nact = make()": "kaggle",
+    "class A:\n    def step(self, obs, conf): return 1\nact = A().step": "kaggle",
     "from sibling import my_bot": "kaggle",
     "from sibling import *": "kaggle",
     "import functools\ndef f(o, c, n): return n\nbot = functools.partial(f, n=1)": "kaggle",
@@ -83,12 +85,22 @@ def test_a_file_that_fits_two_formats_needs_a_prefix(folder, source, prefixes):
         ("class Model: pass", "no known format"),
         ("def score(a, b, c): pass", "no known format"),
         ("if __name__ == '__main__':\n    output = 'R'", "no known format"),
+        (CLASS.replace("observe", "obsrve"), "'Bot' has no observe: is 'obsrve' a slip for it"),
+        (CLASS.replace("observe", "update") + "def tool(n): pass", "'Bot' has no observe"),
+        (CLASS.replace("throw", "trow"), "'Bot' has no throw: is 'trow' a slip for it"),
         ("def quincy(prev_play): pass\ndef kris(prev): pass", "bot.py:quincy or bot.py:kris"),
     ],
 )
 def test_what_cannot_play_is_refused(folder, source, message):
     with pytest.raises(ValueError, match=message):
         read_bot_file(write("bot.py", source))
+
+
+def test_a_class_in_memory_is_told_of_its_misspelled_method():
+    names = {}
+    exec(CLASS.replace("observe", "Observe"), names)
+    with pytest.raises(ValueError, match="'Bot' has no observe: is 'Observe' a slip for it"):
+        match(names["Bot"], "rock")
 
 
 def test_arguments(folder):

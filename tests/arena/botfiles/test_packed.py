@@ -153,7 +153,7 @@ def test_which_file_is_the_bot(folder, files, entry):
     [
         ({"a/submission.py": AGENT, "b/submission.py": AGENT, "c.py": AGENT}, "name one"),
         ({"bot.py": "import tools\ndef agent(:", "tools.py": HELPER}, "bot.py, line 2"),
-        ({"main.py": "import tools\nx = 1", "tools.py": HELPER}, "main.py: this is in no known"),
+        ({"main.py": "import tools\nx = 1", "tools.py": HELPER}, "name one"),
         (FREECODECAMP | {"RPS.py": "def player(:"}, "RPS.py, line 1"),
     ],
 )

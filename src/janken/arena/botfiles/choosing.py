@@ -1,17 +1,13 @@
-"""Finds the bot among the files of a notebook, an archive or a hand-in.
-
-`entry_of` reads as the numbered list in docs/bots.md.
-"""
+"""Finds the bot among the files of a notebook, an archive or a hand-in."""
 
 import ast
 import re
 from codecs import BOM_UTF8
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
-from janken.arena.botfiles.formats import fits_of, format_and_member, player_name
-from janken.arena.botfiles.outline import Fit, Function, Outline, parameters
+from janken.arena.botfiles.formats import clear_formats, player_name, possible_formats
+from janken.arena.botfiles.outline import Outline
 from janken.arena.botfiles.packed import source_of, written_by
 from janken.arena.guest.python2 import syntax
 from janken.errors import InputError
@@ -19,7 +15,7 @@ from janken.machine import outside_libraries
 from janken.text import listing, printable, quote, suggestion
 
 _USUAL_NAMES = ("main.py", "submission.py")
-_TOOLING = re.compile(r"(test_.*|.*_test|tests?|conftest|setup)\.py")
+_TESTS = re.compile(r"(test_.*|.*_test|tests?|conftest)\.py")
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import) +([\w.]+)")
 _READS_LINES = re.compile(r"\bstdin\b|\binput\(")
 _HIDDEN = re.compile(r"(^|/)\.[^/]*/")
@@ -53,46 +49,23 @@ class _Script:
             return None
 
     @cached_property
-    def fit(self) -> Fit:
+    def is_clearly_a_bot(self) -> bool:
         """One that does not compile may well be the bot, and its author needs to see the error."""
-        return max(fits_of(self.outline).values()) if self.outline else Fit.LIKELY
+        return not self.outline or bool(clear_formats(self.outline))
 
     @cached_property
-    def format(self) -> str | None:
-        """None unless it can play as it is."""
-        if not self.outline:
-            return None
-        try:
-            return format_and_member(self.outline, self.path, None, "")[0]
-        except InputError:
-            return None
-
-    @property
-    def is_clearly_a_bot(self) -> bool:
-        return self.fit >= Fit.LIKELY and bool(self.format or not self.outline)
-
-    @property
-    def may_play(self) -> bool:
-        """Not so a script that tries bots out: it calls its last function, or ends in a class."""
-        if not self.outline or self.format not in (None, "kaggle"):
-            return True
-        name = player_name(self.outline)
-        player = self.outline.definition(name)
-        if isinstance(player, ast.ClassDef):
-            return not {"__call__", "throw"}.isdisjoint(self.outline.methods(player.name))
-        if isinstance(player, Function) and not self.is_clearly_a_bot:
-            return 0 < len(parameters(player)) <= 2 and not self.outline.is_helper(name)
-        return bool(self.fit and name)
+    def formats(self) -> list[str]:
+        return clear_formats(self.outline) or possible_formats(self.outline) if self.outline else []
 
     @property
     def is_a_program(self) -> bool:
         """Whether it is to be run, and to read its opponent's shapes as lines."""
         is_marked = self._data.startswith(_MARKS) and bool(_READS_LINES.search(self.source))
-        return is_marked and self.fit < Fit.SURE
+        return is_marked and not (self.outline and self.is_clearly_a_bot)
 
 
 def entry_of(files: Mapping[str, bytes], stated: str, shown: str) -> str:
-    """The Python file that plays. `stated` is the user's choice, if there is one."""
+    """The Python file that plays: the `stated` one, else Kaggle's usual one, else the only bot."""
     scripts = _scripts_in(files)
     if stated in files:
         return stated
@@ -101,21 +74,10 @@ def entry_of(files: Mapping[str, bytes], stated: str, shown: str) -> str:
         raise InputError(f"it holds no {quote(stated)}{hint}", shown)
     if not scripts:
         raise InputError("it holds no Python file; Kaggle looks for main.py", shown)
-
-    left = [script for script in scripts if script.name in _USUAL_NAMES]
-    left = [script for script in left if _deserves_its_name(script, scripts)]
-    if left:
-        left = _first_by(left, lambda script: (script.depth, _USUAL_NAMES.index(script.name)))
-        left += [] if shown else [script for script in scripts if _is_a_copy(script, left[0])]
-    else:
-        left = _first_by(scripts, lambda script: bool(_TOOLING.fullmatch(script.name)))
-        left = _first_by(left, lambda script: _lender(script, scripts) is not None)
-        left = _first_by(left, lambda script: _is_a_helper(script, left))
-        left = _first_by(left, lambda script: (not script.fit, script.depth))
-        left = _first_by(left, lambda script: (not script.is_clearly_a_bot, not script.may_play))
-    if len(left) > 1:
-        raise _several([script.path for script in left], shown)
-    return left[0].path
+    found = _usual(scripts) or _bots(scripts) or scripts
+    if len(found) > 1:
+        raise _several([script.path for script in found], shown)
+    return found[0].path
 
 
 def program_among(files: Mapping[str, bytes]) -> str:
@@ -179,38 +141,37 @@ def _own(files: Mapping[str, bytes]) -> list[str]:
     return [path for path in outside_libraries(files) if not _HIDDEN.search(path)]
 
 
-def _first_by(scripts: list[_Script], rank: Callable[[_Script], Any]) -> list[_Script]:
-    """Those that share the lowest rank."""
-    if len(scripts) == 1:
-        return scripts
-    ranks = list(map(rank, scripts))
-    lowest = min(ranks)
-    return [script for script, its in zip(scripts, ranks, strict=True) if its == lowest]
+def _usual(scripts: list[_Script]) -> list[_Script]:
+    """The outermost `main.py` or `submission.py` that is a bot, and any resubmission beside it.
+
+    freeCodeCamp's `main.py` is none, since it only tries out `RPS.py`.
+    """
+    top = min(script.depth for script in scripts)
+    for script in sorted(scripts, key=lambda script: (script.depth, script.name)):
+        if script.name not in _USUAL_NAMES:
+            continue
+        if lender := _lender(script, scripts):
+            is_a_bot = lender.formats == ["kaggle"]
+        else:
+            is_a_bot = script.is_clearly_a_bot or (bool(script.formats) and script.depth == top)
+        if is_a_bot:
+            copy = rf"(.*_\d+_)?{script.module}(-\d+| ?\(\d+\))?\.py"  # as in `main (1).py`
+            return [s for s in scripts if s.depth == script.depth and re.fullmatch(copy, s.name)]
+    return []
 
 
-def _deserves_its_name(script: _Script, scripts: list[_Script]) -> bool:
-    """freeCodeCamp's `main.py` only tries out `RPS.py`, and `lib/main.py` may serve `agent.py`."""
-    lender = _lender(script, scripts)
-    tries_out_another = lender is not None and lender.format != "kaggle"
-    above = [other for other in scripts if other.depth < script.depth]
-    is_inner_main = script.name == "main.py" and bool(above)
-    serves_another = is_inner_main and (not script.is_clearly_a_bot or _is_a_helper(script, above))
-    return bool(script.fit) and not tries_out_another and not serves_another
+def _bots(scripts: list[_Script]) -> list[_Script]:
+    """Those with a bot of their own that no other imports, and of those the clear and outermost."""
+    bots = [s for s in scripts if not _TESTS.fullmatch(s.name) and (s.formats or not s.outline)]
+    bots = [bot for bot in bots if not _lender(bot, scripts)]
+    bots = [bot for bot in bots if not _imported(bot, bots if bot.is_clearly_a_bot else scripts)]
+    bots = [bot for bot in bots if bot.is_clearly_a_bot] or bots
+    depth = min((bot.depth for bot in bots), default=0)
+    return [bot for bot in bots if bot.depth == depth]
 
 
-def _is_a_copy(script: _Script, original: _Script) -> bool:
-    """A hand-in may hold a resubmission beside the first try, as `main-1.py` or `main (1).py`."""
-    names = rf"(.*_\d+_)?{original.module}(-\d+| ?\(\d+\))?\.py"
-    is_beside = script is not original and script.depth == original.depth
-    return is_beside and bool(re.fullmatch(names, script.name)) and script.is_clearly_a_bot
-
-
-def _is_a_helper(script: _Script, scripts: list[_Script]) -> bool:
-    """A bot is no helper to a file that could not play, such as one that tries it out."""
-    importers = [other for other in scripts if script.module in other.imports]
-    return (
-        any(other.may_play for other in importers) if script.is_clearly_a_bot else bool(importers)
-    )
+def _imported(script: _Script, scripts: list[_Script]) -> bool:
+    return any(script.module in other.imports for other in scripts)
 
 
 def _lender(script: _Script, scripts: list[_Script]) -> _Script | None:
@@ -221,11 +182,11 @@ def _lender(script: _Script, scripts: list[_Script]) -> _Script | None:
     taken = script.outline.names.get(name)
     if not isinstance(taken, ast.ImportFrom):
         return None
-    original = next(alias.name for alias in taken.names if (alias.asname or alias.name) == name)
+    original = {alias.asname or alias.name: alias.name for alias in taken.names}.get(name)
     for other in scripts:
         if other is script or other.module != (taken.module or "").rpartition(".")[2]:
             continue
-        if not other.outline or (other.format and original in ("*", player_name(other.outline))):
+        if not other.outline or (other.formats and original in ("*", player_name(other.outline))):
             return other
     return None
 

@@ -1,27 +1,21 @@
-"""Chooses a bot's format, by asking how well its file or its function fits each."""
+"""Tells a bot's format, from its file or from its function."""
 
 import ast
 import inspect
 import re
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
-from janken.arena.botfiles.outline import (
-    Fit,
-    Function,
-    Outline,
-    in_scope,
-    parameters,
-    required,
-    words_in,
-)
+from janken.arena.botfiles.outline import Function, Outline, can_take, parameters
 from janken.errors import InputError
 from janken.text import listing, quote, suggestion
 
 FILE_FORMATS = ("janken", "kaggle", "rpscontest", "fcc")
 
+_METHODS = ("throw", "observe")
 _NO_FORMAT = (
     "this is in no known format: it has no class with throw and observe (janken), does not set "
     "output (rpscontest), has no function player (freeCodeCamp), and does not end with a function "
@@ -29,10 +23,10 @@ _NO_FORMAT = (
 )
 
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-
-_PARAMETER = re.compile(r"_?(obs|observ\w*|conf|config|configuration)_?", re.IGNORECASE)
+_OBSERVATION = re.compile(r"_?(obs|observ\w*|conf|config|configuration)_?", re.IGNORECASE)
+_PLAYER = re.compile("agent|bot|player", re.IGNORECASE)
+_VALUES = (ast.Call, ast.Attribute, ast.Subscript)
 _FIELDS = {"lastOpponentAction", "episodeSteps", "remainingOverageTime", "signs"}
-_COMPUTED = (ast.Attribute, ast.BoolOp, ast.Call, ast.IfExp, ast.Name, ast.Subscript)
 
 
 def format_and_member(
@@ -42,66 +36,91 @@ def format_and_member(
     if member and member not in outline.names:
         hint = suggestion(member, outline.names)
         raise InputError(f"it defines no {quote(member)}{hint}", shown)
-    format_ = stated or _best_fit(outline, shown, member)
-    if format_ == "janken" and not member:
-        needs = "as a janken bot it needs a class with throw and observe"
-        member = _only(_native_players(outline), needs, shown)
-    if format_ == "fcc" and not member and not {"player", "*"} & outline.names.keys():
-        needs = "as a fcc bot it needs a function called player"
-        member = _only(_fcc_players(outline), needs, shown)
-    return format_, member
+    formats = [stated] if stated else _formats_of_member(outline, member) or clear_formats(outline)
+    if not formats and (formats := possible_formats(outline)) in ([], ["kaggle"]):
+        for name, members in outline.classes.items():
+            if "throw" in members or ("observe" in members and not formats):
+                raise InputError(lack_of_methods(name, members), shown)
+    choices = [f"{name}:{shown}{member and ':'}{member}" for name in formats]
+    _need_one(choices, _NO_FORMAT, "it fits more than one format, so state which", shown)
+    if member or formats[0] in ("kaggle", "rpscontest"):
+        return formats[0], member
+    if formats[0] == "janken":
+        players, needs = _classes(outline), "a class with throw and observe"
+    elif {"player", "*"} & outline.names.keys():
+        return "fcc", ""
+    else:
+        players, needs = _fcc_functions(outline), "a function called player"
+    choices, needs = [f"{shown}:{p}" for p in players], f"as a {formats[0]} bot it needs {needs}"
+    _need_one(choices, needs, "it has several players, so name one", shown)
+    return formats[0], players[0]
 
 
-def _best_fit(outline: Outline, shown: str, member: str) -> str:
-    fits = _fits_of_member(member, outline) if member else fits_of(outline)
-    best = [name for name, fit in fits.items() if fit == max(fits.values())]
-    if not fits[best[0]]:
-        raise InputError(_NO_FORMAT, shown)
-    # Nothing has both methods by chance: whatever else is in the file wraps or serves that class.
-    if len(best) > 1 and "janken" not in best:
-        choices = listing(f"{name}:{shown}{member and ':'}{member}" for name in best)
-        raise InputError(f"it fits more than one format, so state which: {choices}", shown)
-    return best[0]
-
-
-def fits_of(outline: Outline) -> dict[str, Fit]:
-    return {
-        "janken": _native_fit(outline),
-        "kaggle": _kaggle_fit(outline),
-        "rpscontest": rpscontest_fit(outline),
-        "fcc": _fcc_fit(outline),
+def clear_formats(outline: Outline) -> list[str]:
+    """The formats whose input the file takes."""
+    if any(len(parameters(outline.classes[c].get("__init__"))) > 2 for c in _classes(outline)):
+        return ["janken"]  # nothing has all that by chance, so the rest serves that class
+    player = outline.names.get("player")
+    has_player = can_take(player, 1) and "player" not in outline.called
+    fits = {
+        "kaggle": _is_an_agent(outline, last_callable(outline)),
+        "rpscontest": sets_output(outline) and _reads_input(outline),
+        "fcc": has_player and _takes_last_play(parameters(player)),
     }
+    if not any(fits.values()) and has_player and not sets_output(outline):
+        return ["fcc"]
+    return [name for name in fits if fits[name]]
 
 
-def _fits_of_member(name: str, outline: Outline) -> dict[str, Fit]:
-    return {
-        "janken": _native_fit_of_member(name, outline),
-        "kaggle": _kaggle_fit_of_member(name, outline),
-        "fcc": _fcc_fit_of_member(name, outline),
+def possible_formats(outline: Outline) -> list[str]:
+    """The formats for which it has the least that is needed. Nearly any file has Kaggle's."""
+    player, last = outline.names.get("player"), outline.names.get(name := last_callable(outline))
+    is_made = isinstance(player, ast.Call) and not _words(outline.nodes).isdisjoint("RPS")
+    is_defined = (can_take(player, 1) or is_made) and "player" not in outline.called
+    has_player = is_defined or isinstance(player, ast.ImportFrom) or _fcc_functions(outline)
+    is_a_helper = isinstance(last, Function) and (name in outline.called or not can_take(last, 2))
+    may_be_an_agent = last and not is_a_helper and not isinstance(last, ast.ClassDef)
+    fits = {
+        "janken": _classes(outline),
+        "rpscontest": sets_output(outline) and not (may_be_an_agent and len(parameters(last)) == 2),
+        "fcc": has_player,
     }
+    return [name for name in fits if fits[name]] or (["kaggle"] if may_be_an_agent else [])
 
 
 def player_name(outline: Outline) -> str:
     """The global name that would play, as far as the text shows, or "" if there is none."""
-    if classes := _native_players(outline):
-        return classes[0]
-    if _fcc_fit(outline) > _kaggle_fit(outline):
-        return "player"
+    is_fcc = (clear_formats(outline) or possible_formats(outline)) == ["fcc"]
+    return next(iter(_classes(outline)), "player" if is_fcc else last_callable(outline))
+
+
+def last_callable(outline: Outline) -> str:
+    """What Kaggle would play. That may be a value, as in `agent = Ensemble()`."""
     for name, node in reversed(outline.names.items()):
-        is_foreign = isinstance(node, ast.ImportFrom) and not _is_standard(node.module or "")
-        is_made = isinstance(node, _COMPUTED) and re.search("(?i)agent|bot|player", name)
-        if isinstance(node, Function | ast.ClassDef) or is_foreign or is_made:
+        package = (getattr(node, "module", None) or "").partition(".")[0]
+        is_foreign = isinstance(node, ast.ImportFrom) and package not in sys.stdlib_module_names
+        if isinstance(node, Function | ast.ClassDef) or is_foreign:
+            return name
+        if isinstance(node, _VALUES) and (_PLAYER.search(name) or _has_an_agent(outline)):
             return name
     return ""
 
 
-def _only(players: list[str], needs: str, shown: str) -> str:
-    if not players:
-        raise InputError(needs, shown)
-    if len(players) > 1:
-        choices = listing(f"{shown}:{name}" for name in players)
-        raise InputError(f"it has several players, so name one: {choices}", shown)
-    return players[0]
+def sets_output(outline: Outline) -> bool:
+    """At the top, or in a function with `global output`."""
+    in_a_function = any(isinstance(n, ast.Global) and "output" in n.names for n in outline.nodes)
+    return "output" in outline.names or in_a_function
+
+
+def lack_of_methods(name: str, members: Collection[str]) -> str:
+    """Why a class cannot play, or "" if it can."""
+    for method in _METHODS:
+        if method not in members:
+            near = get_close_matches(method, list(members), n=1)
+            hint = f": is {quote(near[0])} a slip for it?" if near else " of its own"
+            needed = "a player is a class with throw and observe"
+            return f"{needed}, and {quote(name)} has no {method}{hint}"
+    return ""
 
 
 def format_of_function(function: object) -> str | None:
@@ -117,8 +136,7 @@ def format_of_function(function: object) -> str | None:
         return None
     code = code_of(function)
     name = getattr(function, "__name__", "")
-    words = code.co_names + code.co_consts if code else ()
-    if _takes_an_observation(names, words) or ("step" in words and len(names) == 2):
+    if _takes_an_observation(names, code.co_names + code.co_consts if code else ()):
         return "kaggle"
     if _takes_last_play(names) or (name == "player" and len(names) == 1):
         return "fcc"
@@ -131,203 +149,78 @@ def code_of(function: Any) -> Any:
     return getattr(function, "__code__", None) or getattr(function.__call__, "__code__", None)
 
 
-def _native_fit(outline: Outline) -> Fit:
-    found = _native_players(outline)
-    if any(_takes_rules_and_rng(outline.methods(name).get("__init__")) for name in found):
-        return Fit.SURE
-    return Fit.LIKELY if found else Fit.NOT
+def _need_one(choices: list[str], if_none: str, if_several: str, shown: str) -> None:
+    if len(choices) != 1:
+        raise InputError(f"{if_several}: {listing(choices)}" if choices else if_none, shown)
 
 
-def _native_fit_of_member(name: str, outline: Outline) -> Fit:
-    definition = outline.definition(name)
+def _formats_of_member(outline: Outline, name: str) -> list[str]:
+    """None where only the whole file can tell."""
+    definition = outline.names.get(name)
     if isinstance(definition, ast.ClassDef):
-        return Fit.SURE if _is_player(definition.name, outline) else Fit.LIKELY
-    if isinstance(definition, ast.FunctionDef | ast.Lambda):
-        return Fit.SURE if parameters(definition)[:2] == ["rules", "rng"] else Fit.NOT
-    return _native_fit(outline) or Fit.POSSIBLE
+        members = outline.classes[definition.name]
+        return ["kaggle" if "__call__" in members and "throw" not in members else "janken"]
+    if parameters(definition)[:2] == ["rules", "rng"]:
+        return ["janken"]
+    if _takes_last_play(parameters(definition)):
+        return ["fcc"]
+    return ["kaggle"] if _is_an_agent(outline, name) else []
 
 
-def _native_players(outline: Outline) -> list[str]:
+def _classes(outline: Outline) -> list[str]:
     """The classes that could play, less those that are only there to be inherited from."""
-    classes = [node for node in outline.top if isinstance(node, ast.ClassDef)]
-    bases = {ast.unparse(base) for node in classes for base in node.bases}
-    found = [name for name in dict.fromkeys(c.name for c in classes) if _is_player(name, outline)]
+    found = [name for name, members in outline.classes.items() if members.keys() >= {*_METHODS}]
+    bases = {ast.unparse(b) for c in found for b in getattr(outline.names[c], "bases", ())}
     return [name for name in found if name not in bases] or found
 
 
-def _is_player(name: str, outline: Outline) -> bool:
-    return outline.methods(name).keys() >= {"throw", "observe"}
-
-
-def _takes_rules_and_rng(init: ast.AST | None) -> bool:
-    if not isinstance(init, ast.FunctionDef):
-        return False
-    return len(parameters(init)[1:]) >= 2 or init.args.vararg is not None
-
-
-def _kaggle_fit(outline: Outline) -> Fit:
-    """By the file's last callable, which is among the last names that may be callable."""
-    best = Fit.NOT
-    for name in reversed(outline.names):
-        definition = outline.definition(name)
-        if isinstance(definition, Function | ast.ClassDef):
-            best = max(best, _fit_of_last(name, definition, outline))
-            break
-        if _may_be_an_agent(name, definition, outline):
-            best = max(best, Fit.LIKELY if "agent" in name.lower() else Fit.POSSIBLE)
-    if best == Fit.SURE or not _has_an_agent(outline):
-        return best
-    return Fit.SURE if best and "lastOpponentAction" in outline.words else Fit.LIKELY
-
-
-def _kaggle_fit_of_member(name: str, outline: Outline) -> Fit:
-    definition = outline.definition(name)
-    if isinstance(definition, ast.ClassDef):
-        methods = outline.methods(definition.name)
-        return Fit.SURE if "__call__" in methods and "throw" not in methods else Fit.NOT
-    if isinstance(definition, Function):
-        return Fit.SURE if _is_an_agent(definition) else Fit.POSSIBLE
-    return _kaggle_fit(outline)
-
-
-def _takes_an_observation(names: Sequence[str], words: Collection[object]) -> bool:
-    """Whether a function with these parameters, attributes and strings takes an observation."""
-    if any(_PARAMETER.fullmatch(name) for name in names[:2]):
-        return True
-    return bool(names) and any(field in words for field in _FIELDS)
-
-
-def _fit_of_last(name: str, definition: Function | ast.ClassDef, outline: Outline) -> Fit:
-    if isinstance(definition, ast.ClassDef) or required(definition) > 2:
-        return Fit.POSSIBLE if getattr(definition, "decorator_list", None) else Fit.NOT
-    if _is_an_agent(definition):
-        if outline.words & _FIELDS or not outline.is_helper(name):
-            return Fit.SURE
-        return Fit.POSSIBLE if outline.has_letters else Fit.LIKELY
-    is_there_to_be_called = len(parameters(definition)) == 2 and not outline.is_helper(name)
-    is_last = name == [*outline.names][-1]
-    return (
-        Fit.LIKELY
-        if "agent" in name.lower() or (is_there_to_be_called and is_last)
-        else Fit.POSSIBLE
-    )
-
-
-def _is_an_agent(function: Function) -> bool:
-    names = [name for name in parameters(function) if name != "self"]
-    reads_the_step = any(
-        isinstance(node, ast.Attribute) and ast.unparse(node) == f"{names[0]}.step"
-        for node in ast.walk(function)
-        if names
-    )
-    return reads_the_step or _takes_an_observation(names, words_in(function))
-
-
-def _has_an_agent(outline: Outline) -> bool:
-    return bool(outline.words & _FIELDS) or any(
-        _PARAMETER.fullmatch(name) and name.lstrip("_").startswith("obs")
-        for node in outline.everything
-        if isinstance(node, Function)
-        for name in parameters(node)[-2:]
-        if len(parameters(node)) > 1
-    )
-
-
-def _may_be_an_agent(name: str, definition: ast.AST | None, outline: Outline) -> bool:
-    """Whether something that is no function or class of the file's own may be callable."""
-    if isinstance(definition, ast.ImportFrom):
-        return not _is_standard(definition.module or "")
-    if not isinstance(definition, _COMPUTED):
-        return False
-    has_code = any(isinstance(node, Function) for node in outline.everything)
-    return has_code or "agent" in name.lower() or not all(map(_is_standard, outline.imports))
-
-
-def _is_standard(module: str) -> bool:
-    return module.partition(".")[0] in sys.stdlib_module_names
-
-
-def rpscontest_fit(outline: Outline) -> Fit:
-    functions = [node for node in outline.everything if isinstance(node, Function)]
-    if "output" not in outline.names and not _is_set_through_global(functions, outline):
-        return Fit.NOT
-    if _reads_input(functions, outline):
-        return Fit.SURE
-    ends_with_it = [*outline.names][-1:] == ["output"]
-    return Fit.LIKELY if outline.has_letters or ends_with_it else Fit.POSSIBLE
-
-
-def _is_set_through_global(functions: list[Function], outline: Outline) -> bool:
-    """A function must have `global output`, and the script must call something."""
-    return any(isinstance(node, ast.Call) for node in outline.top) and any(
-        isinstance(node, ast.Global) and "output" in node.names
-        for function in functions
-        for node in in_scope(function)
-    )
-
-
-def _reads_input(functions: list[Function], outline: Outline) -> bool:
-    """Whether it reads a global `input` that it has not set itself, and does not call."""
-    called = {node.func for node in outline.everything if isinstance(node, ast.Call)}
-
-    def uses(nodes: list[ast.AST]) -> list[bool]:
-        names = (n for n in nodes if isinstance(n, ast.Name) and n.id == "input")
-        return [isinstance(name.ctx, ast.Load) for name in names if name not in called]
-
-    if at_the_top := uses(outline.top):
-        return at_the_top[0]
-    inside = [
-        use for f in functions if "input" not in parameters(f) for use in uses([*in_scope(f)])
-    ]
-    return bool(inside) and all(inside)
-
-
-def _fcc_fit(outline: Outline) -> Fit:
-    player = outline.definition("player")
-    if isinstance(player, Function):
-        return _fit_of_function(player, outline)
-    if "output" in outline.names:  # and a `player` that may be any variable of that script
-        return Fit.POSSIBLE if isinstance(player, ast.ImportFrom | ast.Call) else Fit.NOT
-    if isinstance(player, ast.ImportFrom | ast.Name):
-        return Fit.LIKELY
-    if isinstance(player, ast.Call | ast.Attribute | ast.Subscript):
-        return Fit.LIKELY if outline.has_letters else Fit.POSSIBLE
-    return Fit.LIKELY if _fcc_players(outline) else Fit.NOT
-
-
-def _fit_of_function(player: Function, outline: Outline) -> Fit:
-    if required(player) > 1 and not getattr(player, "decorator_list", None):
-        return Fit.NOT
-    is_typical = _takes_last_play(parameters(player))
-    if not outline.is_helper("player"):
-        return Fit.SURE if is_typical else Fit.LIKELY
-    is_in_a_script = "output" in outline.names
-    return (
-        Fit.LIKELY if (is_typical or outline.has_letters) and not is_in_a_script else Fit.POSSIBLE
-    )
-
-
-def _fcc_players(outline: Outline) -> list[str]:
-    """The functions that could play, where none is called `player`."""
+def _fcc_functions(outline: Outline) -> list[str]:
+    """Such as the course's own `quincy(prev_play)`."""
     return [
         name
         for name, function in outline.names.items()
-        if isinstance(function, Function)
-        if _takes_last_play(parameters(function)) and required(function) <= 1
+        if _takes_last_play(parameters(function)) and can_take(function, 1)
     ]
 
 
-def _fcc_fit_of_member(name: str, outline: Outline) -> Fit:
-    function = outline.definition(name)
-    if isinstance(function, Function) and _takes_last_play(parameters(function)):
-        return Fit.SURE
-    if name == "player":
-        return Fit.LIKELY
-    is_typical = (
-        isinstance(function, Function) and _fcc_fit(outline) >= Fit.LIKELY and outline.has_letters
-    )
-    return Fit.LIKELY if is_typical else Fit.NOT
+def _is_an_agent(outline: Outline, name: str) -> bool:
+    """A function is told by itself, unless the file calls it, and an object by the whole file."""
+    definition = outline.names.get(name)
+    may_serve_another = sets_output(outline) or can_take(outline.names.get("player"), 1)
+    if isinstance(definition, _VALUES):
+        return _has_an_agent(outline) and not may_serve_another
+    if not isinstance(definition, Function) or not can_take(definition, 2):
+        return False
+    words = _words(ast.walk(definition))
+    if name in outline.called and may_serve_another:
+        return "lastOpponentAction" in words
+    return name == "agent" or _takes_an_observation(parameters(definition), words)
+
+
+def _has_an_agent(outline: Outline) -> bool:
+    """Whether any function or method in it is given an observation."""
+    names = (name for node in outline.nodes for name in parameters(node))
+    return any(name.startswith("obs") and _OBSERVATION.fullmatch(name) for name in names)
+
+
+def _words(nodes: Iterable[ast.AST]) -> set[object]:
+    """The attributes' names and the constants."""
+    words = (node for node in nodes if isinstance(node, ast.Attribute | ast.Constant))
+    return {node.attr if isinstance(node, ast.Attribute) else node.value for node in words}
+
+
+def _takes_an_observation(names: Sequence[str], words: Collection[object]) -> bool:
+    """Whether a function with these parameters, attributes and strings is a Kaggle agent."""
+    if not names or _takes_last_play(names):
+        return False
+    return any(map(_OBSERVATION.fullmatch, names[:2])) or not {*_FIELDS, "step"}.isdisjoint(words)
 
 
 def _takes_last_play(names: Sequence[str]) -> bool:
     return bool(names) and names[0].lstrip("_").startswith("prev")
+
+
+def _reads_input(outline: Outline) -> bool:
+    """As a variable, and not as Python's own function."""
+    is_named = any(isinstance(node, ast.Name) and node.id == "input" for node in outline.nodes)
+    return is_named and "input" not in outline.called

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from janken.arena.botfiles.choosing import borrowers, entry_of, with_notebooks_opened
-from janken.arena.botfiles.formats import format_and_member, rpscontest_fit
+from janken.arena.botfiles.formats import format_and_member, sets_output
 from janken.arena.botfiles.outline import Outline
 from janken.arena.botfiles.packed import source_of, unpacked
 from janken.arena.guest.python2 import semantics, syntax
@@ -125,7 +125,7 @@ def bot_from(
         raise InputError(cause, shown)
     tree, translation = _parse(source, shown)
     outline = Outline(tree)
-    if translation and stated_format != "rpscontest" and not rpscontest_fit(outline):
+    if translation and stated_format != "rpscontest" and not sets_output(outline):
         _compile(source, shown, "this is Python 2, which only an rpscontest bot may be")
     format_, member = format_and_member(outline, shown, stated_format, member)
     if format_ != "rpscontest" or (not translation and syntax.is_python_3(tree, source)):
