@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import secrets
 from fractions import Fraction
 from itertools import accumulate
 from typing import Generic
@@ -95,7 +96,8 @@ def _new_game(fields: Fields) -> Game:
     bot = field({"bot": "champion"} | fields, "bot", str)
     if bot not in SUMMARIES:
         raise InputError(f"the bot must be a built-in player: {', '.join(SUMMARIES)}")
-    seed = None if fields.get("seed") is None else field(fields, "seed", int)
+    # Always with a seed, so that a request which is sent again gets the same answer.
+    seed = secrets.randbits(32) if fields.get("seed") is None else field(fields, "seed", int)
     return Game(bot, rules=rules_in(fields), seed=seed)
 
 

@@ -17,7 +17,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from janken import JankenError, Rules, RulesError
+from janken import Guide, JankenError, Rules, RulesError
 from janken.bots import SUMMARIES
 from janken.web import designing, scoring
 from janken.web.limits import MOST_MEGABYTES, Fields, T, parse_fields
@@ -61,6 +61,7 @@ def create_app(hosts: Sequence[str]) -> Starlette:
         Route("/balance", _balance, methods=["POST"]),
         Route("/export/{format}", _export, methods=["POST"]),
         Route("/guide", _guide, methods=["POST"]),
+        Route("/guide/text", _guide_text, methods=["POST"]),
     ]
     page = _Page(directory=Path(__file__).with_name("static"), html=True)
     app = Starlette(
@@ -109,6 +110,10 @@ async def _export(request: Request) -> Response:
 async def _guide(request: Request) -> Response:
     name, got = request.query_params.get("name", "the guide"), request.query_params.get("got")
     return _json(await _in_a_worker(request, scoring.score, name, got))
+
+
+async def _guide_text(request: Request) -> Response:
+    return _json({"text": await _in_a_worker(request, Guide.text_of)})
 
 
 async def _in_a_worker(request: Request, work: Callable[..., T], *arguments: object) -> T:

@@ -7,6 +7,7 @@ const later = setTimeout;
 globalThis.network = {
   isDown: false,
   drawsPictures: false, // they are slow, so they come blank
+  impostor: null, // the body and options of an answer that comes in place of the server's
   holding: null, // the start of a route whose requests wait
   held: [],
   isBad: sessionStorage.seed !== undefined,
@@ -31,6 +32,7 @@ globalThis.fetch = async (address, options) => {
     });
   }
   await travel();
+  if (network.impostor) return new Response(...network.impostor);
   if (address.endsWith("/svg") && !network.drawsPictures) {
     const blank = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>';
     return new Response(new Blob([blank], { type: "image/svg+xml" }));

@@ -10,6 +10,8 @@ from tests.web.page.visiting import (
     drop,
     expect_nothing_too_wide,
     on_a_phone,
+    on_phones,
+    paste,
     selected,
 )
 
@@ -97,12 +99,42 @@ def test_each_bad_guide_is_told_what_is_wrong_with_it(page, box):
     expect(problem).to_contain_text("'folder' could not be read")
 
 
+@pytest.mark.parametrize("encoding", ["utf-32", "utf-32-be", "utf-16-le", "utf-8-sig"])
+def test_a_guide_is_read_in_each_encoding_that_the_command_reads(page, box, encoding):
+    drop(page, "input.txt", "A Y\r\nB X\r\nC Z\r\n".encode(encoding))
+    expect_answers(page, 15, 12)
+    expect(box).to_have_value("A Y\nB X\nC Z\n")
+
+
+def test_a_long_guide_can_be_edited_and_pasted_over(page, box):
+    box.focus()
+    paste(page, "A Y\n" * 30_000)
+    expect_answers(page, 8 * 30_000, 4 * 30_000)
+    expect(page.locator("#guide-name")).to_contain_text("first 25,000 lines")
+    page.keyboard.press("Control+Home")
+    page.keyboard.type("B X\n")
+    expect_answers(page, 8 * 30_000 + 1, 4 * 30_000 + 1)
+    page.keyboard.press("Control+a")
+    paste(page, "C Z\n")
+    expect_answers(page, 6, 7)
+    expect(page.locator("#guide-name")).to_be_empty()
+
+
+@on_phones((320, 568))
+def test_the_explanation_keeps_within_its_card(page, box):
+    drop(page, "input.txt", b"A Y\nB X\nC Z\nC X\n" * 2500)
+    expect(page.locator("#explanation table")).to_have_count(2)
+    expect_nothing_too_wide(page)
+    for card in page.locator("#explanation .card").all():
+        outer, table = card.bounding_box(), card.locator("table").bounding_box()
+        assert table["x"] + table["width"] < outer["x"] + outer["width"]
+
+
 def test_a_guide_too_large_to_store_or_to_send_says_so(page, box, folder):
     for name, rounds in [("large.txt", 1_500_000), ("huge.txt", 2_200_000)]:
         (folder / name).write_bytes(b"A Y\n" * rounds)
     page.locator("#guide-file").set_input_files(folder / "large.txt")
     expect_answers(page, 8 * 1_500_000, 4 * 1_500_000)
     expect(page.locator("#guide-storage")).to_contain_text("will not outlast a reload")
-    expect(box).not_to_be_editable()
     page.locator("#guide-file").set_input_files(folder / "huge.txt")
     expect(page.locator("#guide-problem")).to_contain_text("at most 8 MB")

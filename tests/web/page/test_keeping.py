@@ -8,59 +8,64 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests.helpers import OUTCOME
+from tests.helpers import OUTCOME, ROOT
 from tests.web.page.visiting import (
     button,
     cell,
     expect_score,
     expect_shares,
     face_rotate,
+    recent_games,
 )
 
 pytestmark = pytest.mark.slow
 
 SHAPES = ("rock", "paper", "scissors")
-# As the page of janken 0.1.0 stored them, with two taps that it had not yet sent.
-RELEASED = {
-    "game": {
-        "game": {
-            "format": "janken-game",
-            "version": 1,
-            "bot": "rotate",
-            "rules": "classic",
-            "seed": 7,
-            "opponent": "01",
-            "you": "11",
-        },
-        "rules": "classic",
-        "taps": ["nothing", "👊"],
-    },
-    "rules": {
-        "shapes": ["a", "b", "c"],
-        "cells": [["0", "6-4", "4-6"], ["4-6", "0", "7-3"], ["6-4", "3-7", "0"]],
-        "like": "classic",
-    },
-    "rules-text": "a beats b",
-    "guide-text": "A Y\nB X\nC Z\n",
-    "got": "15",
-}
 
 
-def test_what_the_first_release_stored_still_opens(page):
+def store(page, commit):
+    """Fill the storage as the page at that commit left it."""
     page.goto("/icon.svg")
-    for key, value in RELEASED.items():
-        page.evaluate(
-            "entry => localStorage.setItem(...entry)", [f"janken.{key}", json.dumps(value)]
-        )
+    stored = json.loads((ROOT / f"tests/frozen/page/{commit}.json").read_text(encoding="utf-8"))
+    page.evaluate("stored => void Object.assign(localStorage, stored)", stored)
     page.goto("/")
+
+
+def test_what_the_first_page_stored_still_opens(page):
+    """Two papers and an unsent rock against rotate, a grid of scores, a text and a guide."""
+    store(page, "d7310d7")
     expect_score(page, 2, 1, 0)
     expect(page.get_by_label("Opponent")).to_have_value("rotate")
-    expect(page.locator("#play-problem")).to_contain_text("Unknown shape 'nothing'")
     page.get_by_role("link", name="Rules").click()
     expect_shares(page, 50, 25, 25)
     expect(page.locator("#rules-text")).to_have_value("a beats b")
     page.get_by_role("link", name="Puzzle").click()
     expect(page.locator("#diagnosis")).to_contain_text("15 is right for part 1")
+
+
+def test_what_the_page_with_undo_stored_still_opens(page):
+    """Each view had a step to undo and one to redo, and a throw of scissors was unsent."""
+    store(page, "b8f2f30")
+    expect_score(page, 3, 1, 1)
+    expect(recent_games(page)).to_contain_text(["copy (rpsls): 4 throws", "(edited): 1 throw"])
+    recent_games(page).last.click()
+    button(page, "sheet").click()
+    expect(page.locator("#lead")).to_have_text("+6")
+
+    page.get_by_role("link", name="Rules").click()
+    expect(page.locator("#mix tr")).to_have_count(5)
+    expect(page.get_by_label("Target share of Pikes")).to_have_value("30")
+    button(page, "Redo").click()
+    expect(cell(page, "Militia", "Pikes")).to_have_value("-3")
+    for _ in range(3):
+        button(page, "Undo").click()
+    expect(cell(page, "sheet", "rock")).to_have_value("6,0")
+    expect_shares(page, 100 / 15, 200 / 15, 80)  # each as the stake between the other two
+
+    page.get_by_role("link", name="Puzzle").click()
+    expect(page.locator("#diagnosis")).to_contain_text("15 is right for part 1")
+    button(page, "Redo").click()
+    expect(page.locator("#part1")).to_have_text("4")
 
 
 class Timeline:
@@ -93,17 +98,24 @@ def show(tab, view):
 
 
 def play_at_random(tab, games, rng):
+    """`games` has the throws of the game in play, and then those of each recent one."""
     show(tab, "play")
-    action = rng.choices(["throw", "New game", "Undo", "Redo"], [6, 2, 1, 1])[0]
+    action = rng.choices(["throw", "New game", "go back"], [6, 2, 2])[0]
     if action == "throw":
         for key in rng.choices("rps", k=rng.randint(1, 3)):
             tab.keyboard.press(key)
-            games.state.append(SHAPES["rps".index(key)])
+            games[0].append(SHAPES["rps".index(key)])
     elif action == "New game":
         button(tab, action).dispatch_event("click")
-        games.change([])
-    else:
-        games.travel(tab, action)
+        games[:] = [[], *filter(None, games)]
+    elif games[1:]:
+        go_to_the_oldest(tab, games)
+
+
+def go_to_the_oldest(tab, games):
+    expect(recent_games(tab)).to_have_count(len(games) - 1)
+    recent_games(tab).last.dispatch_event("click")
+    games[:] = [games[-1], *filter(None, games[:-1])]
 
 
 def edit_at_random(tab, grids, rng):
@@ -129,7 +141,7 @@ def expect_grid(tab, stakes):
 
 
 def work_in(tab):
-    return tab.evaluate("[localStorage['janken.play'], localStorage['janken.design']]")
+    return tab.evaluate("[localStorage['janken.games'], localStorage['janken.design']]")
 
 
 def test_random_actions_on_a_bad_network_lose_and_double_nothing(page, other):
@@ -138,7 +150,7 @@ def test_random_actions_on_a_bad_network_lose_and_double_nothing(page, other):
     other.goto("/")
     for each in (page, other):
         each.evaluate("sessionStorage.seed = 24; network.isBad = true")
-    games = Timeline([])
+    games = [[]]
     grids = Timeline(
         {("paper", "rock"): "1", ("scissors", "paper"): "1", ("rock", "scissors"): "1"}
     )
@@ -163,15 +175,21 @@ def test_random_actions_on_a_bad_network_lose_and_double_nothing(page, other):
 
     for each in (page, other):
         each.evaluate("network.isDown = false")
-    for view, timeline, check in [("play", games, expect_game), ("rules", grids, expect_grid)]:
-        assert len(timeline.states) > 3
-        for each in (page, other):
-            show(each, view)
-            check(each, timeline.state)
-        while timeline.at < len(timeline.states) - 1:
-            timeline.travel(tab, "Redo")
-        while timeline.at:
-            check(tab, timeline.state)
-            timeline.travel(tab, "Undo")
-        check(tab, timeline.state)
-        expect(button(tab, "Undo")).to_be_disabled()
+    assert min(len(games), len(grids.states)) > 3
+    for each in (page, other):
+        show(each, "play")
+        expect_game(each, games[0])
+    for _ in range(len(games)):
+        go_to_the_oldest(tab, games)
+        expect_game(tab, games[0])
+
+    for each in (page, other):
+        show(each, "rules")
+        expect_grid(each, grids.state)
+    while grids.at < len(grids.states) - 1:
+        grids.travel(tab, "Redo")
+    while grids.at:
+        expect_grid(tab, grids.state)
+        grids.travel(tab, "Undo")
+    expect_grid(tab, grids.state)
+    expect(button(tab, "Undo")).to_be_disabled()

@@ -5,9 +5,14 @@ from playwright.sync_api import expect
 
 LAPTOP = {"viewport": {"width": 1024, "height": 640}}
 PHONE = {"viewport": {"width": 390, "height": 660}, "is_mobile": True, "has_touch": True}
-SHORT_PHONE = PHONE | {"viewport": {"width": 390, "height": 520}}
 on_a_phone = pytest.mark.parametrize("screen", [PHONE], ids=["phone"])
 at_both_sizes = pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["phone", "laptop"])
+
+
+def on_phones(*sizes):
+    screens = [PHONE | {"viewport": {"width": width, "height": height}} for width, height in sizes]
+    return pytest.mark.parametrize("screen", screens, ids=[f"{w}x{h}" for w, h in sizes])
+
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -75,6 +80,17 @@ def expect_nothing_too_wide(page):
           .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.outerHTML)"""
     )
     assert (too_wide, page.evaluate("innerWidth")) == ([], page.viewport_size["width"])
+
+
+def paste(page, text):
+    """Into the field that has the focus, through the clipboard."""
+    page.context.grant_permissions(["clipboard-write", "clipboard-read"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.keyboard.press("Control+v")
+
+
+def recent_games(page):
+    return page.locator("#recent button")
 
 
 def selected(box):

@@ -21,17 +21,15 @@ export const MOST_SHAPES = 201;
 export const MOST_MEGABYTES = 8;
 export const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
 
-const RETRY_IF_ABSENT = 1500; // ms
-const RETRY_IF_FAILED = 10_000;
+const [SOON, LATER] = [1500, 5000]; // ms before the next attempt
 
 /** Input that is at fault, whether the server says so or the page sees it first. */
 export class Refusal extends Error {
   /**
    * @param {string} message
-   * @param {Fault[]} faults
-   * @param {number | null} line the first at fault
+   * @param {{faults?: Fault[], line?: number | null}} [details] `line` is the first at fault
    */
-  constructor(message, faults = [], line = null) {
+  constructor(message, { faults = [], line } = {}) {
     super(message);
     this.faults = faults;
     this.line = line ?? faults.find((fault) => fault.line)?.line ?? null;
@@ -48,14 +46,15 @@ export function asRefusal(error) {
 }
 
 /**
- * Post JSON or bytes or, with no body, get. While the server is absent or failing, the request is
- * sent again and again, which is safe on every route. So only a `Refusal` or the signal ends it.
+ * Post JSON or bytes or, with no body, get. While the server is absent, or something else answers
+ * in its place, the request is sent again and again, which is safe on every route. So only janken's
+ * own `Refusal` or the signal ends it.
  * @param {string} path
  * @param {object} [body]
  * @param {AbortSignal} [signal]
- * @returns {Promise<Blob>}
+ * @returns {Promise<any>} an export as a `Blob`, and any other answer as its JSON
  */
-export async function request(path, body, signal) {
+export async function ask(path, body, signal) {
   const bytes = body instanceof Blob || !body ? body : new Blob([JSON.stringify(body)]);
   if (bytes && bytes.size > MOST_BYTES) {
     throw new Refusal(`The page takes at most ${MOST_MEGABYTES} MB at a time.`);
@@ -64,18 +63,17 @@ export async function request(path, body, signal) {
   try {
     for (;;) {
       signal?.throwIfAborted();
-      const reply = await send(path, bytes, wait.nextAttempt());
-      if (reply?.ok) return reply.content;
+      const reply = await send(path, bytes, wait.nextAttempt()).catch(() => null);
       if (!reply) {
-        await wait.toRetry(
-          "The server cannot be reached. Is janken serve running?",
-          RETRY_IF_ABSENT,
-        );
+        await wait.toRetry("The server cannot be reached. Is janken serve running?", SOON);
         continue;
       }
-      const refusal = await refusalIn(reply.content, reply.status);
-      if (reply.status < 500) throw refusal;
-      await wait.toRetry(`The server failed: ${refusal.message}.`, RETRY_IF_FAILED);
+      const { status, content, data } = reply;
+      const answer = path.startsWith("export") && !content.type.includes("html") ? content : data;
+      if (status === 200 && answer) return answer;
+      if (status === 400 && data?.faults) throw new Refusal(data.error, data);
+      const cause = status === 200 ? "its answer is not janken's" : `status ${status}`;
+      await wait.toRetry(`The server failed: ${data?.faults ? data.error : cause}.`, LATER);
     }
   } finally {
     wait.end();
@@ -83,42 +81,15 @@ export async function request(path, body, signal) {
 }
 
 /**
- * The same, for an answer in JSON.
- * @param {string} path
- * @param {object} [body]
- * @param {AbortSignal} [signal]
- * @returns {Promise<any>}
- */
-export async function ask(path, body, signal) {
-  return JSON.parse(await (await request(path, body, signal)).text());
-}
-
-/**
- * One attempt, which gives null if no whole reply came.
+ * One attempt, which throws if no whole reply comes.
  * @param {string} path
  * @param {Blob | undefined} body
  * @param {AbortSignal} signal
  */
 async function send(path, body, signal) {
-  try {
-    const method = body ? "POST" : "GET";
-    const response = await fetch(`api/${path}`, {
-      method,
-      body: await body?.arrayBuffer(),
-      signal,
-    });
-    return { ok: response.ok, status: response.status, content: await response.blob() };
-  } catch {
-    return null;
-  }
-}
-
-/**
- * @param {Blob} content
- * @param {number} status
- */
-async function refusalIn(content, status) {
-  if (!content.type.includes("json")) return new Refusal(`the answer had status ${status}`);
-  const { error, faults, line } = JSON.parse(await content.text());
-  return new Refusal(error, faults, line);
+  const options = { method: body ? "POST" : "GET", body: await body?.arrayBuffer(), signal };
+  const response = await fetch(`api/${path}`, options);
+  const content = await response.blob();
+  const data = content.type.includes("json") ? JSON.parse(await content.text()) : null;
+  return { status: response.status, content, data };
 }

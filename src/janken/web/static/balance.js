@@ -60,7 +60,7 @@ function shareIn(name, text) {
   const share = Number(text.match(/^(\d+[.,]?\d*|[.,]\d+) ?%?$/)?.[1].replace(",", ".")) / 100;
   if (share <= 1) return share;
   const cause = `The target of ${name} must be a percentage from 0 to 100, not '${text}'.`;
-  throw new Refusal(cause, [{ cause, shapes: [name], line: null }]);
+  throw new Refusal(cause, { faults: [{ cause, shapes: [name], line: null }] });
 }
 
 export class Balancer {

@@ -3,7 +3,7 @@
 /** @import { Shape, Throw } from "./api.js" */
 /** @import { Played } from "./game.js" */
 import { drawLead } from "./chart.js";
-import { byId, make, reveal, setText, signed, whenChanged } from "./dom.js";
+import { byId, counted, make, setText, signed, whenChanged } from "./dom.js";
 
 const MOST_LARGE_BUTTONS = 9; // one for each digit key
 const HEADLINES = { win: "You win", lose: "You lose", draw: "A draw" };
@@ -55,7 +55,7 @@ export function drawShapes(shapes, tap) {
       "button",
       { "aria-keyshortcuts": own.join(" ") },
       make("span", { class: "face", "aria-hidden": "true" }, face(shape)),
-      shape.name,
+      make("span", { class: "name" }, shape.name),
       make("kbd", { "aria-hidden": "true" }, own[0] ?? ""),
     );
     button.addEventListener("click", () => tap(shape.name));
@@ -77,10 +77,13 @@ export const drawBoard = whenChanged(
   (bot, shapes, played) => {
     const last = played?.latest.at(-1);
     drawHands(bot, shapes ?? [], last);
-    drawResult(bot, played);
     drawScore(played);
-    drawHabit(played?.habit);
-    if (last) reveal(byId("result"));
+    setText(
+      "habit",
+      played?.habit
+        ? `Your most exploitable habit: ${played.habit}.`
+        : "No habit shows in your throws.",
+    );
   },
 );
 
@@ -105,28 +108,31 @@ function drawHands(bot, shapes, last) {
   }
 }
 
-/**
- * @param {string} bot
- * @param {Played | null} played
- */
-function drawResult(bot, played) {
-  const result = byId("result");
-  if (!played)
-    return result.replaceChildren(make("strong", {}, "One moment"), ` ${bot} is not ready yet`);
-  const last = played.latest.at(-1);
-  if (!last)
-    return result.replaceChildren(make("strong", {}, "Your throw"), ` ${bot} has already chosen`);
-  const stake = last.stake && Math.abs(last.stake) !== 1 ? ` (${signed(last.stake)})` : "";
-  result.replaceChildren(
-    make(
-      "span",
-      { class: "unseen" },
-      `Throw ${played.leads.length}: ${bot} throws ${last.opponent}. `,
-    ),
-    make("strong", { class: last.outcome }, HEADLINES[last.outcome] + stake),
-    ` ${last.why}`,
-  );
-}
+/** What just happened: a throw, or a change of game. */
+export const drawResult = whenChanged(
+  /**
+   * @param {string} bot
+   * @param {Played | null} played
+   * @param {boolean} isBack whether the player has just come back to this game
+   * @param {boolean} hasRecent whether other games are kept
+   */
+  (bot, played, isBack, hasRecent) => {
+    /** @param {string} headline @param {string} detail */
+    const say = (headline, detail, outcome = "") =>
+      byId("result").replaceChildren(make("strong", { class: outcome }, headline), ` ${detail}`);
+    if (!played) return say("One moment", `${bot} is not ready yet`);
+    const [last, throws] = [played.latest.at(-1), played.leads.length];
+    if (!last)
+      return say(hasRecent ? "New game, old one kept" : "Your throw", `${bot} has already chosen`);
+    if (isBack)
+      return say("Back in your game", `against ${bot}, after ${counted(throws, "throw")}`);
+    const stake = last.stake && Math.abs(last.stake) !== 1 ? ` (${signed(last.stake)})` : "";
+    say(HEADLINES[last.outcome] + stake, last.why, last.outcome);
+    byId("result").prepend(
+      make("span", { class: "unseen" }, `Throw ${throws}: ${bot} throws ${last.opponent}. `),
+    );
+  },
+);
 
 /** @param {Played | null} played */
 function drawScore(played) {
@@ -140,17 +146,6 @@ function drawScore(played) {
   const items = latest.map(({ outcome, why }) =>
     make("li", {}, make("b", { class: outcome }, outcome), ` ${why}`),
   );
-  byId("no-throws").hidden = latest.length > 0;
   byId("latest").setAttribute("start", `${leads.length}`);
   byId("latest").replaceChildren(...items.reverse());
-}
-
-/** @param {string | null} [habit] */
-function drawHabit(habit) {
-  const text = habit ? `Your most exploitable habit: ${habit}.` : "";
-  /** @param {string} sentence */
-  const withoutCounts = (sentence) => sentence.replace(/\([^(]*$/, "");
-  const isNew = habit && withoutCounts(text) !== withoutCounts(byId("habit").textContent ?? "");
-  setText("habit", text);
-  if (isNew) reveal(byId("habit"));
 }

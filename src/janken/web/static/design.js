@@ -211,7 +211,7 @@ export function typedGrid(design) {
  */
 function checked(grid) {
   const faults = faultsIn(grid);
-  if (faults.length) throw new Refusal(faults[0].cause, faults);
+  if (faults.length) throw new Refusal(faults[0].cause, { faults });
   return { ...grid, cells: stakesIn(grid.cells) };
 }
 

@@ -51,29 +51,6 @@ export async function bytesOf([file, ...others]) {
 }
 
 /**
- * The text, by its byte order mark, or as UTF-8, or failing that as Windows-1252.
- * @param {Blob} bytes
- */
-export async function textOf(bytes) {
-  let text = await decoded(bytes, "utf-8");
-  if (text.includes("\ufffd")) text = await decoded(bytes, "windows-1252");
-  return text.replace(/\r\n?/g, "\n");
-}
-
-/**
- * @param {Blob} bytes
- * @param {string} encoding which a byte order mark overrides
- * @returns {Promise<string>}
- */
-function decoded(bytes, encoding) {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.addEventListener("load", () => resolve(`${reader.result}`));
-    reader.readAsText(bytes, encoding);
-  });
-}
-
-/**
  * @param {Blob} content
  * @param {string} name
  */

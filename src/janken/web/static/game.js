@@ -1,15 +1,14 @@
 // The Play view's state, and the sending of its throws.
 //
-// Only what the user does is written to the history. The server's latest answer is stored apart,
-// with a count of the taps that it covers, and that count tells which taps are still waiting. So an
-// answer can never overwrite a tap in another tab, and a tap that is sent twice still counts once.
+// Only what the user does is written to the list of games. The server's latest answer is stored
+// apart, with a count of the taps that it covers, and that count tells which taps are still waiting.
+// So an answer can never overwrite a tap in another tab, and a tap that is sent twice counts once.
 
 /** @import { Refusal, Rules, Shape, Standing, Throw, WholeGame } from "./api.js" */
 /** @import { GridRequest } from "./design.js" */
 import { ask, asRefusal } from "./api.js";
-import { History } from "./history.js";
-import { releasedGame } from "./released.js";
-import { Stored } from "./store.js";
+import { releasedGames } from "./released.js";
+import { fitting, Stored } from "./store.js";
 
 /**
  * @typedef {object} Setup
@@ -32,24 +31,16 @@ import { Stored } from "./store.js";
  * @typedef {object} Doings
  * @property {string[]} taps those that wait to be sent
  * @property {object | null} toResume a saved game of which nothing else is known
- * @property {boolean} isFromAMenu whether it was a change of menu that left the game before
  */
 
 /** @typedef {Setup & Answer & Doings} Game */
 
 const LATEST = 6; // throws that are kept in full
+const MOST_RECENT = 200; // games
 const OTHER_TABS_TURN = 2000; // ms for which a tab is left to send its own taps
 
 /** @type {Setup} */
 const FIRST_SETUP = { bot: "champion", rulesName: "classic", source: { rules: "classic" } };
-
-/** @returns {Game} */
-function firstGame() {
-  const kept = releasedGame();
-  if (!kept) return begun(FIRST_SETUP);
-  const setup = { bot: kept.game.bot, rulesName: kept.rules, source: { rules: kept.game.rules } };
-  return { ...begun(setup), toResume: kept.game, taps: kept.taps };
-}
 
 /**
  * @param {Setup} setup
@@ -58,21 +49,26 @@ function firstGame() {
 function begun({ bot, rulesName, source }) {
   const [seed] = crypto.getRandomValues(new Uint32Array(1));
   const answer = { seed, shapes: null, played: null, sent: 0 };
-  return { bot, rulesName, source, ...answer, taps: [], toResume: null, isFromAMenu: false };
+  return { bot, rulesName, source, ...answer, taps: [], toResume: null };
 }
 
 /** @param {Game} game */
-const hasThrows = ({ sent, taps, played, toResume }) =>
-  Boolean(sent || taps.length || played?.leads.length || toResume);
+export const throwsIn = ({ taps, played }) => taps.length + (played?.leads.length ?? 0);
+
+/** @param {Game} game */
+const isWorthKeeping = (game) => throwsIn(game) || game.toResume;
 
 /** @param {Setup} one @param {Setup} other */
 const haveSameRules = (one, other) => JSON.stringify(one.source) === JSON.stringify(other.source);
 
-/** The game in play, and those that Undo brings back. */
+/** The game in play, and the recent ones. */
 export class Games {
-  history = new History("play", firstGame);
   /** @type {Refusal | undefined} why the game could not start, or a tap was not taken */
   refusal;
+  /** What a reload would lose, in a sentence, if the storage had no room. */
+  warning = "";
+  /** @type {Stored<Game[]>} the one in play, and then the others, from the latest */
+  #stored = new Stored("games");
   /** @type {Stored<Answer>} */
   #answer = new Stored("play-answer");
   /** @type {{seed: number, stop: AbortController} | undefined} */
@@ -83,57 +79,55 @@ export class Games {
   /** @param {() => void} draw called whenever there is something new to show */
   constructor(draw) {
     this.#draw = draw;
-    this.history.onChange((isFromAnotherTab) =>
-      isFromAnotherTab ? this.#follow() : this.catchUp(),
-    );
-    this.#answer.onNews(() => this.#follow());
+    for (const stored of [this.#stored, this.#answer]) stored.onNews(() => this.#follow());
+    if (this.#all.length) return;
+    const released = releasedGames().map((game) => ({ ...begun(game), ...game }));
+    const [first = begun(FIRST_SETUP), ...others] = released;
+    this.#save([first, ...others.filter(isWorthKeeping)]);
   }
 
   /**
-   * The game in the history, with the latest answer taken in.
+   * The game in play, with the latest answer taken in.
    * @returns {Game}
    */
   get current() {
-    const game = this.history.state;
+    const [game] = this.#all;
     const answer = this.#answer.read();
     if (answer?.seed !== game.seed || answer.sent < game.sent) return game;
     return { ...game, ...answer, taps: game.taps.slice(answer.sent - game.sent), toResume: null };
   }
 
+  get recent() {
+    return this.#all.slice(1);
+  }
+
   /** @param {string} shape */
   tap(shape) {
     const game = this.current;
-    this.refusal = undefined;
-    this.history.amend({ ...game, taps: [...game.taps, shape] });
+    this.#play({ ...game, taps: [...game.taps, shape] });
+  }
+
+  /** @param {Setup} setup */
+  start(setup) {
+    const left = this.current;
+    this.#play({ ...begun(setup), shapes: haveSameRules(left, setup) ? left.shapes : null });
   }
 
   /**
-   * A menu that is changed and changed back, with no throw between, leads back to the same game.
-   * @param {Setup} setup
-   * @param {{isFromAMenu: boolean}} how
+   * Go back to the latest game with this setup or, if there is none, start one.
+   * @param {Setup & {seed?: number}} wanted a seed picks one of several
    */
-  start(setup, { isFromAMenu }) {
-    const left = this.#settle();
-    const next = { ...begun(setup), shapes: haveSameRules(left, setup) ? left.shapes : null };
-    if (hasThrows(left)) return this.history.change("the new game", { ...next, isFromAMenu });
-
-    const before = this.history.previous;
-    const isADetour = isFromAMenu && left.isFromAMenu;
-    if (isADetour && before?.bot === setup.bot && haveSameRules(before, setup)) this.history.undo();
-    else this.history.amend({ ...next, isFromAMenu: isADetour });
+  goTo(wanted) {
+    const game = [this.current, ...this.recent].find((game) =>
+      wanted.seed === undefined
+        ? game.bot === wanted.bot && haveSameRules(game, wanted)
+        : game.seed === wanted.seed,
+    );
+    if (game) this.#play(game);
+    else this.start(wanted);
   }
 
-  undo() {
-    this.#settle();
-    this.history.undo();
-  }
-
-  redo() {
-    this.#settle();
-    this.history.redo();
-  }
-
-  /** After a refusal to start. */
+  /** Forget a refusal, and go on. */
   retry() {
     this.refusal = undefined;
     this.catchUp();
@@ -141,7 +135,7 @@ export class Games {
 
   /** Start or resume the game if need be, and send each waiting tap. */
   async catchUp() {
-    const { seed } = this.history.state;
+    const { seed } = this.current;
     this.#draw();
     if (this.#sending?.seed === seed) return;
     this.#sending?.stop.abort();
@@ -160,11 +154,22 @@ export class Games {
     this.#draw();
   }
 
-  /** Put the latest answer into the history, before the game is left. */
-  #settle() {
-    this.refusal = undefined;
-    this.history.amend(this.current);
-    return this.history.state;
+  get #all() {
+    return this.#stored.read() ?? [];
+  }
+
+  /** @param {Game} game which comes first, and leaves all others as they are */
+  #play(game) {
+    const others = [this.current, ...this.recent].filter(({ seed }) => seed !== game.seed);
+    this.#save([game, ...others.filter(isWorthKeeping).slice(0, MOST_RECENT)]);
+    this.retry();
+  }
+
+  /** @param {Game[]} games */
+  #save(games) {
+    const [first, ...others] = games;
+    const isStored = this.#stored.write(games, [first, ...fitting(others)]);
+    this.warning = isStored ? "" : "The browser cannot store this game, so a reload will end it.";
   }
 
   /** Show what another tab did. Should it close with taps still waiting, this one sends them. */
@@ -210,7 +215,7 @@ export class Games {
       signal.throwIfAborted();
       this.refusal = asRefusal(error);
       if (now.seed === seed && now.sent === sent)
-        this.history.amend({ ...now, taps: now.taps.slice(1) });
+        this.#save([{ ...now, taps: now.taps.slice(1) }, ...this.recent]);
     }
   }
 

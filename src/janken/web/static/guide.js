@@ -17,7 +17,7 @@ import {
   whenChanged,
 } from "./dom.js";
 import { explanation } from "./explanation.js";
-import { bytesOf, onFiles, textOf } from "./files.js";
+import { bytesOf, onFiles } from "./files.js";
 import { History } from "./history.js";
 import { showProblem } from "./problems.js";
 import { Question } from "./question.js";
@@ -59,6 +59,8 @@ export class GuideView {
   #verdict = new Question(score, () => this.#update());
   #box = find("#guide-text", HTMLTextAreaElement);
   #got = find("#got", HTMLInputElement);
+  /** The end of a long guide, which the box does not show. */
+  #unshown = "";
   /** @type {Refusal | undefined} why a file was not taken */
   #unread;
   /** Whether the user asked for the result outright, and so is to be taken to it. */
@@ -72,11 +74,15 @@ export class GuideView {
       [this.#unread, this.#wasSubmitted] = [undefined, false];
       this.#update();
     });
+    this.#box.addEventListener("beforeinput", () => {
+      const { selectionStart, selectionEnd, value } = this.#box;
+      if (selectionEnd - selectionStart >= value.trimEnd().length) this.#unshown = ""; // all of it goes
+    });
     this.#box.addEventListener("input", (event) => {
       this.#isAwaited = event instanceof InputEvent && event.inputType === "insertFromPaste";
       this.#puzzles.change(
         "the typing",
-        { ...this.#puzzles.state, text: this.#box.value, file: "" },
+        { ...this.#puzzles.state, text: this.#box.value + this.#unshown, file: "" },
         burst(),
       );
     });
@@ -99,7 +105,8 @@ export class GuideView {
   async #open(files) {
     const { name } = files[0];
     try {
-      this.#replace(`the loading of ${name}`, await textOf(await bytesOf(files)), name);
+      const { text } = await ask("guide/text", await bytesOf(files));
+      this.#replace(`the loading of ${name}`, text, name);
     } catch (error) {
       this.#unread = asRefusal(error);
       this.#update();
@@ -155,11 +162,19 @@ export class GuideView {
    * @param {string} file
    */
   #drawBox(text, file) {
-    const isLong = text.length > MOST_IN_THE_BOX;
-    this.#box.readOnly = isLong;
-    setValue(this.#box, text.slice(0, MOST_IN_THE_BOX));
-    const start = `The box shows its first ${counted(MOST_IN_THE_BOX, "character")}, and all of it is scored.`;
-    setText("guide-name", [file && `From ${file}.`, isLong && start].filter(Boolean).join(" "));
+    const shown = this.#box.value;
+    const hasGrownLong = shown.length > MOST_IN_THE_BOX + (this.#unshown ? MOST_IN_THE_BOX : 0);
+    if (shown + this.#unshown !== text || hasGrownLong) {
+      const end =
+        text.length > MOST_IN_THE_BOX ? text.lastIndexOf("\n", MOST_IN_THE_BOX) : text.length;
+      this.#box.value = text.slice(0, end > 0 ? end : MOST_IN_THE_BOX);
+      this.#unshown = text.slice(this.#box.value.length);
+    }
+    const lines = () => counted(this.#box.value.split("\n").length, "line");
+    const cut =
+      this.#unshown &&
+      `The box shows the first ${lines()} of this long guide, and all of it is scored.`;
+    setText("guide-name", `${file && `From ${file}.`} ${cut}`.trim());
   }
 
   /** Go to the result, or to the line that stands in its way. */

@@ -2,10 +2,9 @@
 
 /** @import { Patch } from "./patch.js" */
 import { difference, patched } from "./patch.js";
-import { Stored } from "./store.js";
+import { fitting, Stored } from "./store.js";
 
 const MOST_STEPS = 200;
-const ROOM_FOR_STEPS = 1_000_000; // characters for each view, of a browser's five million
 
 /** @typedef {{name: string, patch: Patch | null}} Step leads from a state to its neighbour */
 
@@ -22,7 +21,7 @@ export class History {
   /** @type {Stored<Timeline<State>>} */
   #stored;
   #first;
-  /** @type {((isFromAnotherTab: boolean) => void)[]} */
+  /** @type {(() => void)[]} */
   #listeners = [];
   /** @type {{burst?: string, state?: State}} */
   #latestChange = {};
@@ -34,17 +33,11 @@ export class History {
   constructor(name, first) {
     this.#first = first;
     this.#stored = new Stored(name);
-    this.#stored.onNews(() => this.#tell(true));
+    this.#stored.onNews(() => this.#tell());
   }
 
   get state() {
     return this.#timeline.state;
-  }
-
-  /** The state that `undo` would bring back, if there is one. */
-  get previous() {
-    const { state, past } = this.#timeline;
-    return past.length ? /** @type {State} */ (patched(state, past[0].patch)) : null;
   }
 
   /** The names of the steps that can be undone and redone. */
@@ -66,22 +59,19 @@ export class History {
     const patch = difference(next, state);
     if (!patch) return;
     this.#latestChange = { burst, state: next };
-    if (goesOn) return this.amend(next);
+    if (goesOn) return this.#amend(next);
     this.#move({ state: next, past: [{ name, patch }, ...past].slice(0, MOST_STEPS), future: [] });
   }
 
   /**
-   * Change the state without a step. Undo and redo lead where they did.
+   * Lengthen the latest step.
    * @param {State} next
    */
-  amend(next) {
-    const { state, past, future } = this.#timeline;
-    /** @param {Step[]} steps */
-    const fromNext = (steps) =>
-      steps.map((step, distance) =>
-        distance ? step : { ...step, patch: difference(next, patched(state, step.patch)) },
-      );
-    this.#move({ state: next, past: fromNext(past), future: fromNext(future) });
+  #amend(next) {
+    const { state, past } = this.#timeline;
+    const [{ name, patch }, ...further] = past;
+    const step = { name, patch: difference(next, patched(state, patch)) };
+    this.#move({ state: next, past: [step, ...further], future: [] });
   }
 
   undo() {
@@ -92,7 +82,7 @@ export class History {
     this.#travel("future", "past");
   }
 
-  /** @param {(isFromAnotherTab: boolean) => void} listener */
+  /** @param {() => void} listener */
   onChange(listener) {
     this.#listeners.push(listener);
   }
@@ -122,7 +112,7 @@ export class History {
   /** @param {Timeline<State>} timeline */
   #move(timeline) {
     this.#save(timeline);
-    this.#tell(false);
+    this.#tell();
   }
 
   /**
@@ -140,21 +130,7 @@ export class History {
     }
   }
 
-  /** @param {boolean} isFromAnotherTab */
-  #tell(isFromAnotherTab) {
-    for (const listener of this.#listeners) listener(isFromAnotherTab);
+  #tell() {
+    for (const listener of this.#listeners) listener();
   }
-}
-
-/**
- * The nearest step, and as many more as there is room for.
- * @param {Step[]} steps
- */
-function fitting(steps) {
-  let room = ROOM_FOR_STEPS;
-  for (const [distance, step] of steps.entries()) {
-    room -= JSON.stringify(step).length;
-    if (room < 0) return steps.slice(0, Math.max(distance, 1));
-  }
-  return steps;
 }

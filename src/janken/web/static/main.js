@@ -1,22 +1,14 @@
 // Shows the view that the address names, and sets each up when it is first seen.
 
 /** @import { Choices } from "./api.js" */
-import { ask, asRefusal } from "./api.js";
-import { byId } from "./dom.js";
+import { ask } from "./api.js";
+import { byId, find } from "./dom.js";
 import { GuideView } from "./guide.js";
 import { PlayView } from "./play.js";
-import { showProblem } from "./problems.js";
 import { RulesView } from "./rules.js";
 
 /** @type {Promise<Choices>} */
-const choices = new Promise((resolve) => {
-  const attempt = () => {
-    showProblem("page-problem");
-    ask("choices").then(resolve, (error) => showProblem("page-problem", asRefusal(error), attempt));
-  };
-  attempt();
-});
-
+const choices = ask("choices");
 const playView = choices.then((known) => new PlayView(known));
 
 async function playEdited() {
@@ -52,6 +44,8 @@ async function showView() {
     await setUp();
     byId(`${view}-view`).inert = false;
   }
+  // At the foot of the screen, the strip could cover a shape's button.
+  (byId("play-view").hidden ? find("main", HTMLElement) : byId("hands")).append(byId("waiting"));
   return view;
 }
 

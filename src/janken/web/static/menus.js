@@ -9,7 +9,7 @@ const FIRST_CYCLE = "7";
 /** @param {KeyboardEvent} event */
 const opensAMenu = ({ key, altKey }) => altKey || ["Enter", " ", "F4"].includes(key);
 
-/** A menu that tells of each choice. Keys pressed in it are its own, and never throw a shape. */
+/** A menu that tells of each choice. Once it has been opened and closed, it takes no more letters. */
 export class Menu {
   /**
    * @param {string} id
@@ -22,15 +22,19 @@ export class Menu {
     this.select.append(...names.map((name) => make("option", { value: name }, name)));
     // A closed menu changes with each letter or arrow, on the way to the entry that is wanted.
     let isBrowsing = false;
+    let wasOpened = false; // and a key that reaches it shows that it is closed again
     this.select.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && isBrowsing) {
-        event.preventDefault();
-        done();
-      }
+      const isConfirmed = event.key === "Enter" && isBrowsing;
+      if (isConfirmed) event.preventDefault();
+      if (isConfirmed || (wasOpened && /^\S$/u.test(event.key))) return done();
       isBrowsing = !opensAMenu(event);
+      wasOpened ||= !isBrowsing;
     });
-    for (const type of ["mousedown", "blur"])
-      this.select.addEventListener(type, () => (isBrowsing = false));
+    for (const type of ["mousedown", "click", "blur"])
+      this.select.addEventListener(
+        type,
+        () => ([isBrowsing, wasOpened] = [false, type !== "blur"]),
+      );
     this.select.addEventListener("change", () => {
       choose(this.select.value);
       if (!isBrowsing) done();

@@ -1,27 +1,40 @@
 // The Play view: its menus, keys and buttons.
 
-/** @import { Choices, Shape } from "./api.js" */
-/** @import { Game, Setup } from "./game.js" */
+/** @import { Choices } from "./api.js" */
+/** @import { Game } from "./game.js" */
 import { Refusal } from "./api.js";
-import { drawBoard, drawShapes, keysOf } from "./board.js";
+import { drawBoard, drawResult, drawShapes, keysOf } from "./board.js";
 import { designs, gridRequest } from "./design.js";
-import { byId, counted, find, onSubmit, setText } from "./dom.js";
+import {
+  byId,
+  counted,
+  find,
+  make,
+  onClick,
+  onSubmit,
+  setText,
+  signed,
+  whenChanged,
+} from "./dom.js";
 import { onFiles } from "./files.js";
-import { Games } from "./game.js";
+import { Games, throwsIn } from "./game.js";
 import { listedAs, Menu, RulesMenu } from "./menus.js";
 import { showProblem } from "./problems.js";
-import { drawUndo, offerUndo } from "./undo.js";
 import { sayWhileWaiting } from "./waiting.js";
+
+/** Keys go to the game again, and no longer to the button or menu that was used. */
+const done = () => byId("stage").focus({ preventScroll: true });
 
 const EDITED = "edited";
 const LONG_GAME = 500; // throws, from which a replay is a wait worth explaining
-const MOST_NAMES_LISTED = 15;
 
 export class PlayView {
   #games = new Games(() => this.#draw());
   #typed = find("#move", HTMLInputElement);
   /** @type {Refusal | undefined} what was wrong with the user's last action, if it changed nothing */
   #slip;
+  /** @type {{seed: number, throws: number} | undefined} the game that was last gone to, as it was then */
+  #entered;
   #summaries;
   #botMenu;
   #rulesMenu;
@@ -34,7 +47,6 @@ export class PlayView {
       rules: { ...rules, [EDITED]: "your own, from the grid under Rules" },
     };
     this.#summaries = summaries;
-    const done = () => byId("stage").focus({ preventScroll: true });
     this.#botMenu = new Menu("bot", Object.keys(players), (bot) => this.#choose({ bot }), done);
     this.#rulesMenu = new RulesMenu("play", Object.keys(summaries.rules), {
       choose: (name) => this.#chooseRules(name),
@@ -42,9 +54,10 @@ export class PlayView {
       done,
     });
 
-    offerUndo("play", this.#games);
-    byId("new-game").addEventListener("click", () => {
-      this.#games.start(this.#games.current, { isFromAMenu: false });
+    onClick("new-game", () => {
+      this.#games.start(this.#games.current);
+      this.#refuse(undefined);
+      done();
     });
     onSubmit("typed-move", () => this.#throwTyped());
     onFiles("play", () => {
@@ -53,7 +66,6 @@ export class PlayView {
       );
     });
     addEventListener("keydown", (event) => this.#throwByKey(event));
-    this.#games.history.onChange(() => this.#refuse(undefined));
     this.#games.catchUp();
   }
 
@@ -73,9 +85,18 @@ export class PlayView {
     }
   }
 
-  /** @param {Partial<Setup>} change */
+  /** @param {Partial<Game>} change to the setup, or else a recent game */
   #choose(change) {
-    this.#games.start({ ...this.#games.current, ...change }, { isFromAMenu: true });
+    const { bot, rulesName, source } = this.#games.current;
+    this.#games.goTo({ bot, rulesName, source, ...change });
+    this.#entered = { seed: this.#games.current.seed, throws: throwsIn(this.#games.current) };
+    this.#refuse(undefined);
+  }
+
+  /** @param {string} shape in any spelling */
+  #tap(shape) {
+    this.#slip = this.#entered = undefined;
+    this.#games.tap(shape);
   }
 
   /** @param {Refusal | undefined} slip */
@@ -87,30 +108,46 @@ export class PlayView {
   /** The field is emptied at once, so that the next entry does not join this one. */
   #throwTyped() {
     const text = this.#typed.value.trim();
-    const shapes = this.#games.current.shapes ?? [];
-    if (!text) return;
-    const shape = shapeSpelled(text, shapes);
-    if (shape) {
-      this.#typed.value = "";
-      return this.#games.tap(shape.name);
-    }
-    this.#typed.select();
-    const names = shapes.map(({ name }) => name);
-    const listed =
-      names.length > MOST_NAMES_LISTED ? [...names.slice(0, 3), "…", names.at(-1)] : names;
-    this.#refuse(new Refusal(`Unknown shape '${text}'. The shapes are ${listed.join(", ")}.`));
+    this.#typed.value = "";
+    if (text) this.#tap(text);
   }
 
   /** @param {KeyboardEvent} event */
   #throwByKey(event) {
-    const isForAControl = event.target instanceof Element && event.target.matches("input, select");
-    const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
-    if (isForAControl || !isPlain || byId("play-view").hidden) return;
-    const shape = keysOf(this.#games.current.shapes ?? []).get(event.key.toLowerCase());
-    if (!shape) return;
-    event.preventDefault();
-    this.#games.tap(shape);
+    const { key, repeat, ctrlKey, metaKey, altKey } = event;
+    const focused = document.activeElement;
+    if (ctrlKey || metaKey || altKey || byId("play-view").hidden) return;
+    if (focused?.matches("input, select")) return;
+    const shape = keysOf(this.#games.current.shapes ?? []).get(key.toLowerCase());
+    // A held Enter would press its button again and again, and Space would scroll the buttons away.
+    const isIdle = key === " " ? !focused?.matches("button") : key === "Enter" && repeat;
+    if (shape || isIdle) event.preventDefault();
+    if (shape && !repeat) this.#tap(shape);
   }
+
+  #drawRecent = whenChanged(
+    /** @param {string} _standings which tell when the list has changed */
+    (_standings) => {
+      const buttons = this.#games.recent.map((game) => {
+        const standing = `${counted(throwsIn(game), "throw")}, lead ${signed(game.played?.score.lead ?? 0)}`;
+        const button = make(
+          "button",
+          {},
+          "Go on against ",
+          make("b", {}, game.bot),
+          ` (${game.rulesName}): ${standing}`,
+        );
+        button.addEventListener("click", () => {
+          this.#choose(game);
+          scrollTo(0, 0);
+          done();
+        });
+        return button;
+      });
+      byId("recent").replaceChildren(...buttons);
+      byId("recent-card").hidden = !buttons.length;
+    },
+  );
 
   #draw() {
     const game = this.#games.current;
@@ -119,9 +156,12 @@ export class PlayView {
     this.#rulesMenu.show(game.rulesName);
     setText("about-bot", `${game.bot}: ${players[game.bot] ?? "a built-in player"}.`);
     setText("about-rules", `${game.rulesName}: ${rules[listedAs(game.rulesName)]}.`);
-    drawUndo("play", this.#games.history);
-    drawShapes(game.shapes ?? [], (shape) => this.#games.tap(shape));
+    setText("play-storage", this.#games.warning);
+    this.#drawRecent(this.#games.recent.map((each) => [each.seed, throwsIn(each)]).join());
+    drawShapes(game.shapes ?? [], (shape) => this.#tap(shape));
     drawBoard(game.bot, game.shapes, game.played);
+    const isBack = this.#entered?.seed === game.seed && this.#entered.throws === throwsIn(game);
+    drawResult(game.bot, game.played, isBack, this.#games.recent.length > 0);
     sayWhileWaiting(aboutTheWait(game));
     const retry = () => this.#games.retry();
     showProblem(
@@ -130,23 +170,6 @@ export class PlayView {
       game.played || this.#slip ? undefined : retry,
     );
   }
-}
-
-/**
- * @param {string} text a name or an alias, in any case and skin tone
- * @param {Shape[]} shapes
- */
-function shapeSpelled(text, shapes) {
-  /** @param {string} spelling */
-  const folded = (spelling) =>
-    spelling
-      .normalize("NFKC")
-      .replace(/[\p{Emoji_Modifier}\p{Variation_Selector}]/gu, "")
-      .trim()
-      .toLowerCase();
-  /** @param {Shape} shape */
-  const isSpelled = ({ name, aliases }) => [name, ...aliases].map(folded).includes(folded(text));
-  return shapes.find(({ name }) => name === text) ?? shapes.find(isSpelled);
 }
 
 /** @param {Game} game */

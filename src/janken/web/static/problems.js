@@ -25,6 +25,7 @@ export function showProblem(id, refusal, retry) {
     button.addEventListener("click", retry);
     alert.append(button);
   }
+  if (alert.closest("#stage")) return; // where it is in view, and nothing may move
   reveal(alert);
   const focused = document.activeElement;
   const isBeingTypedIn = focused instanceof HTMLInputElement && focused.type === "text";

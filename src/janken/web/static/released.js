@@ -1,6 +1,8 @@
-// Reads what janken 0.1.0's page kept in the storage. Those keys are never written or removed.
+// Reads what earlier pages kept in the storage. Those keys are never written or removed.
 
 /** @import { Rules } from "./api.js" */
+/** @import { Game, Setup } from "./game.js" */
+import { patched } from "./patch.js";
 import { Stored } from "./store.js";
 
 /**
@@ -9,10 +11,18 @@ import { Stored } from "./store.js";
  */
 const recall = (name) => new Stored(name).read();
 
-/** @returns {{game: {bot: string, rules: Rules, seed: number}, rules: string, taps: string[]} | null} */
-export function releasedGame() {
-  const kept = recall("game");
-  return kept?.game ? kept : null;
+/** @returns {(Setup & Partial<Game>)[]} the game in play, and those that Redo and Undo led to */
+export function releasedGames() {
+  const [timeline, kept] = [recall("play"), recall("game")];
+  if (timeline?.state) {
+    /** @param {{patch: any}[]} steps */
+    const along = (steps, game = timeline.state) =>
+      steps.map(({ patch }) => (game = patched(game, patch)));
+    return [timeline.state, ...along(timeline.future), ...along(timeline.past)];
+  }
+  if (!kept?.game) return [];
+  const { game, rules, taps } = kept;
+  return [{ bot: game.bot, rulesName: rules, source: { rules: game.rules }, toResume: game, taps }];
 }
 
 /** @returns {{shapes: string[], cells: string[][], like: Rules} | null} */

@@ -2,7 +2,7 @@
 
 /** @import { Choices } from "./api.js" */
 /** @import { Change, Place } from "./grid.js" */
-import { asRefusal, MOST_SHAPES, Refusal, request } from "./api.js";
+import { ask, asRefusal, MOST_SHAPES, Refusal } from "./api.js";
 import { Balancer } from "./balance.js";
 import {
   analyse,
@@ -32,7 +32,7 @@ export class RulesView {
   #analysis = new Question(analyse, this.#draw);
   #picture = new Question(
     /** @param {object} rules @param {AbortSignal} signal */
-    (rules, signal) => request("export/svg", { rules }, signal),
+    (rules, signal) => ask("export/svg", { rules }, signal),
     this.#draw,
   );
   #grid = new Grid(
@@ -108,7 +108,7 @@ export class RulesView {
   async #download(format, name) {
     try {
       const { rules } = this.#analysis.answer ?? (await analyse(typedGrid(designs.state)));
-      download(await request(`export/${format}`, { rules }), name);
+      download(await ask(`export/${format}`, { rules }), name);
       this.#notTaken = undefined;
     } catch (error) {
       this.#notTaken = new Refusal(`Nothing was downloaded. ${asRefusal(error).message}`);

@@ -1,5 +1,18 @@
 // The browser's storage, which outlasts a reload and which all tabs share.
 
+const ROOM_FOR_A_LIST = 1_000_000; // characters, of a browser's five million
+
+/**
+ * The first of some older work, and as much more as there is room for.
+ * @template T
+ * @param {T[]} list
+ */
+export function fitting(list) {
+  let room = ROOM_FOR_A_LIST;
+  const end = list.findIndex((item) => (room -= JSON.stringify(item).length) < 0);
+  return end < 0 ? list : list.slice(0, Math.max(end, 1));
+}
+
 /**
  * A value under one key. It is read afresh at each use, so that a tab never builds on work that
  * another has replaced. Where the storage is full or forbidden, the value lasts as long as the tab.

@@ -28,7 +28,7 @@ export function offerUndo(view, history) {
   byId(`${view}-redo`).addEventListener("click", () => history.redo());
   addEventListener("keydown", (event) => {
     const action = actionFor(event);
-    if (!action || byId(`${view}-view`).hidden || keepsItsOwnUndo(event.target)) return;
+    if (!action || byId(`${view}-view`).hidden) return;
     event.preventDefault();
     history[action]();
   });
@@ -59,10 +59,3 @@ function actionFor({ key, code, ctrlKey, metaKey, altKey, shiftKey }) {
   if (letter === "z") return shiftKey ? "redo" : "undo";
   return letter === "y" && ctrlKey ? "redo" : null;
 }
-
-/**
- * Whether this is a field with typing that is no part of the state yet.
- * @param {EventTarget | null} target
- */
-const keepsItsOwnUndo = (target) =>
-  target instanceof HTMLInputElement && target.id === "move" && target.value !== "";

@@ -1,4 +1,4 @@
-// The strip that shows a slow or absent server. It floats over the page, and so moves nothing.
+// The strip that shows a slow or absent server. It lies over the page, and so moves nothing.
 
 import { byId, setText } from "./dom.js";
 
