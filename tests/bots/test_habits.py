@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from janken.bots.habits import IT, Habits
-from janken.rules import CLASSIC
+from janken.rules import CLASSIC, Rules
 from tests.helpers import OUTCOME, SHAPES
 
 BEATER = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
@@ -50,6 +50,12 @@ def test_chance_is_no_habit():
     games = [game(lambda *_: None, seed, length=60) for seed in range(100)]
     assert sum(strongest_habit(CLASSIC, throws) is not None for throws in games) <= 2
     assert strongest_habit(CLASSIC, []) is strongest_habit(CLASSIC, [("paper", "rock")] * 4) is None
+
+
+def test_chance_is_no_habit_among_many_shapes():
+    rules = Rules.load("cycle:201")
+    assert strongest_habit(rules, [("1", "7")]) is strongest_habit(rules, [("1", "7")] * 2) is None
+    assert strongest_habit(rules, [("1", "7")] * 4).description == "you throw 7"
 
 
 def test_a_bot_is_spoken_of_as_it():

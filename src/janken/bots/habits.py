@@ -142,8 +142,8 @@ class Habits:
             [habit.expected / habit.chances for habit in habits],
         ).tolist()
         # The more habits are tried, the more each must stand out (Bonferroni's correction).
-        shapes = sum(not situation for situation, _ in self._thrown)
-        tried = len(self._chances) * shapes + len(self._answered) + 1
+        # Any shape might have been the one, so those that were never thrown count too.
+        tried = len(self._chances) * len(self._shares) + len(self._answered) + 1
         return [h for h, p in zip(habits, by_chance, strict=True) if p * tried < FALSE_ALARMS]
 
     def _habits(self) -> Iterator[Habit]:
