@@ -68,8 +68,12 @@ def shown(line: bytes) -> str:
     return quote(_text(line).lstrip(BOM))
 
 
+def decoded(lines: bytes) -> str:
+    return lines.decode(errors="surrogateescape").translate(_STRAY_BYTES)
+
+
 def _text(line: bytes) -> str:
-    return line.rstrip(b"\r\n").decode(errors="surrogateescape").translate(_STRAY_BYTES)
+    return decoded(line.rstrip(b"\r\n"))
 
 
 @lru_cache(maxsize=512)

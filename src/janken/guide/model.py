@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from janken.errors import InputError
-from janken.guide.reading import Progress, Source
+from janken.guide.lines import decoded
+from janken.guide.reading import Progress, Source, in_utf_8
 from janken.guide.rounds import Round, checked_part, total
 from janken.guide.tally import Reader, Tally
+from janken.text import BOM
 
 if TYPE_CHECKING:
     from janken.guide.explain import Explanation
@@ -50,6 +52,12 @@ class Guide(_Totals):
     def stream(source: Source, *, name: str | None = None) -> Iterator[Round]:
         """A file's rounds in order, as they are read. A bad line raises when it is reached."""
         return Reader(source, name).rounds()
+
+    @staticmethod
+    def text_of(data: bytes) -> str:
+        """The text that `read` sees in a file's bytes, guide or not, with plain line feeds."""
+        text = decoded(in_utf_8(io.BytesIO(data))).removeprefix(BOM)
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
     @property
     def counts(self) -> dict[Round, int]:

@@ -61,6 +61,8 @@ export class GuideView {
   #got = find("#got", HTMLInputElement);
   /** The end of a long guide, which the box does not show. */
   #unshown = "";
+  /** @type {File[]} the latest that were given */
+  #opening = [];
   /** @type {Refusal | undefined} why a file was not taken */
   #unread;
   /** Whether the user asked for the result outright, and so is to be taken to it. */
@@ -104,8 +106,10 @@ export class GuideView {
   /** @param {File[]} files */
   async #open(files) {
     const { name } = files[0];
+    this.#opening = files;
     try {
       const { text } = await ask("guide/text", await bytesOf(files));
+      if (this.#opening !== files) return; // a later file has taken its place
       this.#replace(`the loading of ${name}`, text, name);
     } catch (error) {
       this.#unread = asRefusal(error);
