@@ -3,7 +3,6 @@ import random
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -143,23 +142,25 @@ def test_a_rude_bot_affects_nobody(folder):
 @pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_no_process_is_left_behind(folder, ending, workers):
+def test_no_process_is_left_behind(folder, tmp_path_factory, ending, workers):
+    pids, temporary = tmp_path_factory.mktemp("out") / "pids", tmp_path_factory.mktemp("temporary")
     bot_that(
         "child = subprocess.Popen(['sleep', '99']); "
-        "print(os.getppid(), os.getpid(), child.pid, file=open('pids', 'a')); time.sleep(99)"
+        f"print(os.getppid(), os.getpid(), child.pid, file=open('{pids}', 'a')); time.sleep(99)"
     )
     flags = ["--repeat=2", f"--workers={workers}", f"--timeout={99 if ending else 0.5}"]
     with subprocess.Popen(
         [*JANKEN, "tournament", "bot.py", "rock", *flags],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
+        env=os.environ | {"TMPDIR": str(temporary)},
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
-        pids = Path("pids")
         wait_until(lambda: pids.exists() and len(pids.read_text().split()) >= 3 * workers)
         if ending:  # Ctrl-C reaches the whole group, and `kill` only the first process
             (os.killpg if ending == signal.SIGINT else os.kill)(run.pid, ending)
         assert b"Traceback" not in run.stderr.read()
         assert run.wait() == {None: 0, signal.SIGINT: 130}.get(ending, -(ending or 0))
     wait_until(lambda: not any(map(is_running, pids.read_text().split())), patience=10)
+    wait_until(lambda: not os.listdir(temporary), patience=10)

@@ -71,7 +71,8 @@ def test_what_a_kaggle_agent_sees(folder):
             with open("seen", "a") as file:
                 print(json.dumps(obs | conf), file=file)
         """
-    assert match(write("agent.py", agent), "scissors", throws=3).wins == (3, 0)  # None is rock
+    result = match(write("agent.py", agent), "scissors", throws=3, scratch=False)
+    assert result.wins == (3, 0)  # None is rock
     last = json.loads(Path("seen").read_text().splitlines()[-1])
     expected = {"step": 2, "reward": 2, "lastOpponentAction": 2, "remainingOverageTime": 60}
     expected |= {"signs": 3, "episodeSteps": 4, "actTimeout": 1, "tieRewardThreshold": 20}
@@ -112,7 +113,7 @@ def test_what_a_program_sees(folder):
         json.dump([sys.argv[1:], lines, list(rules), dict(os.environ)], open("seen", "w"))
         """
     command = f"cmd:{shlex.quote(sys.executable)} {write('bot.py', program)} 'a b' $HOME"
-    assert match(command, "rock", rules="rpsls", throws=3).wins == (3, 0)
+    assert match(command, "rock", rules="rpsls", throws=3, scratch=False).wins == (3, 0)
     arguments, lines, shapes, environment = json.loads(Path("seen").read_text())
     assert (arguments, lines) == (["a b", "$HOME"], ["\n", "rock\n", "rock\n"])
     assert json.loads(environment["JANKEN_SHAPES"]) == shapes
@@ -123,7 +124,7 @@ def test_what_a_program_sees(folder):
 
 def test_a_file_that_a_bot_leaves_open_is_written(folder):
     bot = "notes = open('notes', 'w')\ndef agent(observation): notes.write(str(observation.step))"
-    match(write("bot.py", bot), "rock", throws=3)
+    match(write("bot.py", bot), "rock", throws=3, scratch=False)
     assert Path("notes").read_text() == "012"
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from janken import JankenError
-from janken.arena import match, tournament
+from janken.arena import tournament
 from tests.arena.files import agent, archive, tree
 from tests.arena.hosting.seating import python2
 from tests.helpers import write
@@ -91,36 +91,6 @@ def test_a_project_may_move(folder, monkeypatch, caplog):
     monkeypatch.chdir(shutil.copytree(folder / "old", folder / "new"))
     shutil.rmtree(folder / "old")
     assert (against_rock("bot.py"), caplog.messages) == (3, [])
-
-
-@pytest.mark.parametrize(
-    ("other", "warning"),
-    [
-        (KEEPS_STATE, "'a.py' and 'b.py' both wrote 'state.txt'"),
-        (
-            "import os, pathlib; pathlib.Path('new').touch(); os.replace('new', 'state.txt')\n"
-            + agent(0),
-            "'a.py' and 'b.py' both wrote 'state.txt'",
-        ),
-        ("open('state.txt')\n" + agent(0), "'a.py' wrote and 'b.py' read 'state.txt'"),
-    ],
-)
-def test_a_shared_file_is_warned_of_every_time(folder, caplog, other, warning):
-    tree(".", {"a.py": KEEPS_STATE, "b.py": other, "state.txt": "0"})
-    match("a.py", "b.py", throws=3)
-    for _ in range(2):
-        tournament(["a.py", "b.py"], log="log", **ONCE)
-    match("a.py", "b.py", throws=3, scratch=True)
-    assert len(caplog.messages) == 3
-    assert all(warning in said and "--scratch" in said for said in caplog.messages)
-
-
-def test_a_bot_may_spoil_its_own_matches(folder, caplog):
-    players = [write("a.py", KEEPS_STATE), "rock"]
-    tournament(players, **ONCE | {"repeat": 2})
-    assert not caplog.messages
-    tournament(players, **ONCE | {"repeat": 2, "workers": 2})
-    assert "side by side, 'a.py' wrote and read 'state.txt'" in caplog.text
 
 
 @pytest.mark.parametrize("first", [False, True])

@@ -2,38 +2,32 @@
 
 A player is what the command line takes, a path, a class (see `janken.bots.Player`), a Kaggle or
 freeCodeCamp function, or any of those under `named`. The keyword arguments are the commands' flags,
-with `hand_ins` for `--class`. `on_result` is shown the result before any plot or CSV is written.
+with `hand_ins` for `--class`. All four take `rules`, `throws`, `seed`, `timeout`, `python`,
+`python2` and `scratch`, and `tournament` and `rate` also `workers`, `scheduler`, `log` and `redo`.
+`on_result` is shown the result before any plot or CSV is written.
 """
 
+import os
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import combinations
 from math import comb
+from typing import Unpack
 
 from janken.arena import ranking, roster
 from janken.arena.entrants import Entrant, entries_of, numbered
-from janken.arena.hosting.launching import Hosting
 from janken.arena.hosting.seat import Seats
 from janken.arena.log import files_of_log
 from janken.arena.matches import LONGEST_STRIDE, Watcher, play
-from janken.arena.naming import (
-    Spec,
-    find,
-    find_hand_ins,
-    pair_for,
-    refuse_bad,
-    single,
-)
-from janken.arena.outputs import Prints, Trace, check_outputs, delivered, notice
-from janken.arena.register import OpenedFiles
+from janken.arena.naming import Spec, find, find_hand_ins, pair_for, refuse_bad, single
+from janken.arena.outputs import Prints, Trace, check_outputs, delivered
 from janken.arena.results import Checkups, MatchResult, Rating, TournamentResult
 from janken.arena.series import Plan, check_size, play_series
 from janken.arena.settings import (
     REPEAT,
-    THROWS,
-    TIMEOUT,
     FileName,
+    Options,
     Progress,
     Settings,
     check_count,
@@ -42,24 +36,26 @@ from janken.arena.settings import (
 from janken.arena.stakes import packed
 from janken.errors import InputError
 from janken.outputs import writing
-from janken.rules import CLASSIC, Rules
+from janken.text import printable
 
 TRIAL_THROWS = 30
 
 _REPORTS = 1000  # in a match, to its trace and its progress
 
 
+class SeriesOptions(Options, total=False):
+    """Where the matches of a tournament or a rating are played, and where they are kept."""
+
+    workers: int | None
+    scheduler: str | None
+    log: FileName | None
+    redo: bool
+
+
 def match(
     first: Spec,
     second: Spec,
     *,
-    rules: Rules | FileName = CLASSIC,
-    throws: int | None = THROWS,
-    seed: int | None = None,
-    timeout: float = TIMEOUT,
-    python: FileName | None = None,
-    python2: FileName | None = None,
-    scratch: bool = False,
     hand_ins: FileName | None = None,
     repetition: int = 0,
     trace: FileName | None = None,
@@ -67,10 +63,10 @@ def match(
     debug: bool = False,
     progress: Progress | None = None,
     on_result: Callable[[MatchResult], object] | None = None,
+    **options: Unpack[Options],
 ) -> MatchResult:
     """Play one match. With a run's seed, it is this pair's match of that `repetition`, from 0."""
-    hosting = Hosting(python, python2, scratch, debug).checked()
-    settings = settings_from(rules, throws, seed, timeout, hosting)
+    settings = settings_from(options, debug=debug)
     check_count("repetition", repetition, least=0)
     players = pair_for((first, second), settings.rules, hand_ins)
     check_outputs(settings, players, hand_ins, trace=trace, plot=plot)
@@ -99,17 +95,18 @@ def _watched_match(
         if trace or progress:
             stride = min(stride, max(1, settings.throws // _REPORTS))
         seats = stack.enter_context(Seats(settings, settings.hosting))
-        result, printed, files = play(players, repetition, settings, seats, watchers, stride)
-        if trace:
+        result, printed, opened, _ = play(players, repetition, settings, seats, watchers, stride)
+        if trace and trace_file:
             trace.add_forfeited(result)
+            read = {os.path.realpath(path) for one in opened for path in one.read if one.read[path]}
+            if os.path.realpath(trace_file) in read:
+                cause = "a player reads this file, so no trace replaces it; choose another name"
+                raise InputError(cause, printable(os.fspath(trace_file)))
     if progress and result.forfeits:
         progress(settings.throws, settings.throws)
-    for player, output in zip(result.players, printed, strict=True):
-        Prints().show(player, output)
-    opened = OpenedFiles()
-    opened.add(result.players, files)
-    for warning in opened.clashes(result.players):
-        notice(warning)
+    prints = Prints()
+    for shown in zip(result.players, printed, opened, strict=True):
+        prints.show(*shown)
     return result._keeping(rules=settings.rules, throws=throws)
 
 
@@ -117,32 +114,19 @@ def tournament(
     players: Iterable[Spec] = (),
     *,
     hand_ins: FileName | None = None,
-    rules: Rules | FileName = CLASSIC,
-    throws: int | None = THROWS,
-    seed: int | None = None,
-    timeout: float = TIMEOUT,
-    python: FileName | None = None,
-    python2: FileName | None = None,
-    scratch: bool = False,
     repeat: int = REPEAT,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    log: FileName | None = None,
-    redo: bool = False,
     plot: FileName | None = None,
     csv: FileName | None = None,
     progress: Progress | None = None,
     on_result: Callable[[TournamentResult], object] | None = None,
+    **options: Unpack[SeriesOptions],
 ) -> TournamentResult:
     """Play `repeat` matches for every pair of players. A folder is all the bots in it.
 
     Each file, subfolder or archive in the folder `hand_ins` is one more player.
     """
-    hosting, run_here = Hosting(python, python2, scratch), scheduler is None
-    settings = settings_from(
-        rules, throws, seed, timeout, hosting.checked() if run_here else hosting
-    )
-    plan = Plan(repeat, workers, scheduler, log, redo, takes_logs_seed=seed is None)
+    settings, plan = _settings_and_plan(repeat, options)
+    log, run_here = plan.log, plan.scheduler is None
     own = _own_files(settings, *files_of_log(log), plot, csv)
     pupils = [] if hand_ins is None else find_hand_ins(hand_ins, settings.rules, own)
 
@@ -167,31 +151,18 @@ def rate(
     opponents: Iterable[Spec],
     *,
     baseline: Spec | None = None,
-    rules: Rules | FileName = CLASSIC,
-    throws: int | None = THROWS,
-    seed: int | None = None,
-    timeout: float = TIMEOUT,
-    python: FileName | None = None,
-    python2: FileName | None = None,
-    scratch: bool = False,
     repeat: int = REPEAT,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    log: FileName | None = None,
-    redo: bool = False,
     plot: FileName | None = None,
     progress: Progress | None = None,
     on_result: Callable[[Rating], object] | None = None,
+    **options: Unpack[SeriesOptions],
 ) -> Rating:
     """Play `repeat` matches against each opponent, the player's own copy too if it is listed.
 
     A `baseline` plays the same opponents on the same seeds, to show what a change has earned.
     """
-    hosting, run_here = Hosting(python, python2, scratch), scheduler is None
-    settings = settings_from(
-        rules, throws, seed, timeout, hosting.checked() if run_here else hosting
-    )
-    plan = Plan(repeat, workers, scheduler, log, redo, takes_logs_seed=seed is None)
+    settings, plan = _settings_and_plan(repeat, options)
+    log, run_here = plan.log, plan.scheduler is None
     specs = [player] if baseline is None else [player, baseline]
 
     def check_number(opponents: int) -> None:
@@ -223,22 +194,14 @@ def check_bots(
     players: Iterable[Spec] = (),
     *,
     hand_ins: FileName | None = None,
-    rules: Rules | FileName = CLASSIC,
-    throws: int | None = THROWS,
-    seed: int | None = None,
-    timeout: float = TIMEOUT,
-    python: FileName | None = None,
-    python2: FileName | None = None,
-    scratch: bool = False,
     progress: Progress | None = None,
+    **options: Unpack[Options],
 ) -> Checkups:
     """Each bot's format, and whether it survives the first 30 throws of a match.
 
     A folder is all the bots in it. A bot that is named by itself and cannot be read is an error.
     """
-    settings = settings_from(
-        rules, throws, seed, timeout, Hosting(python, python2, scratch).checked()
-    )
+    settings = settings_from(options)
     own = _own_files(settings)
     found, others = find(players, settings.rules)
     refuse_bad(one for one in found if not one.path)
@@ -252,6 +215,12 @@ def check_bots(
     result = Checkups(checkups)
     result.left_out = tuple(roster.unused(others, found, own))
     return result
+
+
+def _settings_and_plan(repeat: int, options: SeriesOptions) -> tuple[Settings, Plan]:
+    where = options.pop("workers", None), options.pop("scheduler", None)
+    plan = Plan(repeat, *where, options.pop("log", None), options.pop("redo", False))
+    return settings_from(options, run_here=plan.scheduler is None), plan
 
 
 def _own_files(settings: Settings, *outputs: FileName | None) -> list[FileName]:

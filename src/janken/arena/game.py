@@ -5,20 +5,19 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, Unpack
 
 from janken.arena import saving
-from janken.arena.hosting.launching import Hosting
 from janken.arena.hosting.seat import Seats
 from janken.arena.matches import Solo
 from janken.arena.naming import Spec, built_in, entrants_for, named
 from janken.arena.outputs import Prints
 from janken.arena.results import Forfeit, Throw, forfeit_line
-from janken.arena.settings import TIMEOUT, FileName, check_count, settings_from
+from janken.arena.settings import Options, check_count, settings_from
 from janken.arena.stakes import Exact, exact, largest_stake, plain
 from janken.bots.habits import Habit, Habits
 from janken.errors import InputError, JankenError
-from janken.rules import CLASSIC, Outcome, Rules
+from janken.rules import Outcome, Rules
 from janken.rules.model import OUTCOMES
 from janken.text import counted, quote
 
@@ -36,24 +35,16 @@ class Game:
         bot: Spec = "champion",
         *,
         first_to: int | None = None,
-        rules: Rules | FileName = CLASSIC,
-        throws: int | None = None,
-        seed: int | None = None,
-        timeout: float = TIMEOUT,
-        python: FileName | None = None,
-        python2: FileName | None = None,
-        scratch: bool = False,
+        **options: Unpack[Options],
     ) -> None:
-        settings = settings_from(
-            rules, throws, seed, timeout, Hosting(python, python2, scratch).checked()
-        )
+        settings = settings_from(options)
         if first_to is not None:
             check_count("first_to", first_to)
         (self._entrant,) = entrants_for([bot], settings.rules)
-        if throws is None and self._entrant.endless:
+        if "throws" in settings.unstated and self._entrant.endless:
             settings = replace(settings, throws=sys.maxsize)
         self._settings, self._first_to = settings, first_to
-        self._given_seed = seed
+        self._given_seed = options.get("seed")
         self._throws: list[Throw] = []
         self._outcomes: Counter[Outcome] = Counter()
         self._net: Exact = 0
@@ -178,7 +169,7 @@ class Game:
         if not self._closed:
             self._closed = True
             with self._seats:
-                Prints().show(self.bot, self._solo.close())
+                Prints().show(self.bot, *self._solo.close())
 
     def __enter__(self) -> Self:
         return self

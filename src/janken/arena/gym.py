@@ -3,20 +3,18 @@
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from janken.arena import roster
-from janken.arena.hosting.launching import Hosting
 from janken.arena.hosting.seat import Seats
 from janken.arena.matches import Solo
 from janken.arena.naming import Spec, find
 from janken.arena.outputs import Prints
-from janken.arena.settings import THROWS, TIMEOUT, FileName, check_count, settings_from
+from janken.arena.settings import Options, check_count, settings_from
 from janken.arena.stakes import largest_stake
 from janken.bots import SUMMARIES
 from janken.errors import InputError
 from janken.machine import require_extra
-from janken.rules import CLASSIC, Rules
 
 require_extra("gym", "gymnasium", "the environment")
 
@@ -43,25 +41,16 @@ class JankenEnv(gymnasium.Env[Observation, np.int64]):
         *,
         recall: int = 1,
         render_mode: None = None,
-        rules: Rules | FileName = CLASSIC,
-        throws: int | None = THROWS,
-        seed: int | None = None,
-        timeout: float = TIMEOUT,
-        python: FileName | None = None,
-        python2: FileName | None = None,
-        scratch: bool = False,
+        **options: Unpack[Options],
     ) -> None:
         check_count("recall", recall)
-        settings = settings_from(
-            rules, throws, seed, timeout, Hosting(python, python2, scratch).checked()
-        )
-        self._settings = settings
+        self._settings = settings = settings_from(options)
         found, _ = find(opponents, settings.rules)
         self._opponents = roster.enter(found, settings, run_here=True).entrants
         if not self._opponents:
             raise InputError("the environment needs at least 1 opponent")
         self.rules = settings.rules
-        self._first_seed = seed
+        self._first_seed = options.get("seed")
         self._none = len(self.rules.shapes)
         self._recent = deque([self._none] * 2 * recall, maxlen=2 * recall)
         self.action_space = gymnasium.spaces.Discrete(len(self.rules.shapes))
@@ -110,7 +99,7 @@ class JankenEnv(gymnasium.Env[Observation, np.int64]):
 
     def _end_episode(self) -> None:
         if self._solo:
-            self._prints.show(self._opponent.label, self._solo.close())
+            self._prints.show(self._opponent.label, *self._solo.close())
             self._solo = None
 
 

@@ -3,18 +3,28 @@
 A `Solo` is the same with one side's shapes given from outside, as in a game.
 """
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from janken.arena.entrants import Entrant
 from janken.arena.hosting.failures import Failure
-from janken.arena.hosting.scratch import Opened
+from janken.arena.hosting.opened import Opened
 from janken.arena.hosting.seat import Seats
 from janken.arena.results import Forfeit, MatchResult, Throw
 from janken.arena.seating import Seating
 from janken.arena.settings import Settings
-from janken.arena.stakes import exact, forfeited_stake, packed, plain, shapes_of, stake_of, tally
+from janken.arena.stakes import (
+    as_bytes,
+    exact,
+    forfeited_stake,
+    packed,
+    plain,
+    shapes_of,
+    stake_of,
+    tally,
+)
 from janken.bots import Player
 from janken.rules import Rules
 
@@ -31,6 +41,7 @@ class Played(NamedTuple):
     result: MatchResult
     printed: tuple[bytes, ...]
     opened: tuple[Opened, ...]
+    digest: str  # of the throws, which logs keep
 
 
 def play(
@@ -44,7 +55,7 @@ def play(
     sides = (players, players[::-1])
     seeds = [settings.seat_seed(one.seeded_as, other.seeded_as, repetition) for one, other in sides]
     stakes: defaultdict[float, int] = defaultdict(int)
-    rules, thrown = settings.rules, 0
+    rules, thrown, digest = settings.rules, 0, hashlib.sha256()
     with Seating(settings, seats, min(seeds)) as seating:
         first, second = (one.seat(seating, seed) for one, seed in zip(players, seeds, strict=True))
         bout = Bout(first, second, rules)
@@ -52,6 +63,7 @@ def play(
             while thrown < settings.throws and not bout.failures:
                 throws = packed(bout.play(min(stride, settings.throws - thrown)), rules)
                 thrown += len(throws)
+                digest.update(as_bytes(throws))
                 for throw, times in tally(throws, rules).items():
                     stakes[stake_of(throw, rules)] += times
                 for watch in watchers:
@@ -74,7 +86,7 @@ def play(
     )
     seated = first, second
     printed, opened = map(seating.printed_by, seated), map(seating.opened_by, seated)
-    return Played(result, tuple(printed), tuple(opened))
+    return Played(result, tuple(printed), tuple(opened), digest.hexdigest())
 
 
 def forfeit(failure: Failure, player: str, throw: int, opponent: str, repetition: int) -> Forfeit:
@@ -184,7 +196,7 @@ class Solo:
             opponent, you, self._rules.who_wins(opponent, you), stake_of(throw, self._rules)
         )
 
-    def close(self) -> bytes:
-        """End the bot, and return what it printed."""
+    def close(self) -> tuple[bytes, Opened]:
+        """End the bot, and return what it printed and opened."""
         self._seating.close()
-        return self._seating.printed_by(self._seat)
+        return self._seating.printed_by(self._seat), self._seating.opened_by(self._seat)

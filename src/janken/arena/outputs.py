@@ -12,6 +12,7 @@ from typing import IO, TypeVar
 
 from janken import outputs
 from janken.arena.entrants import Entrant
+from janken.arena.hosting.opened import Opened
 from janken.arena.hosting.processes import MOST_PRINTED
 from janken.arena.results import (
     SHEET_COLUMNS,
@@ -25,7 +26,7 @@ from janken.arena.stakes import Exact, exact, forfeited_stake, plain, shapes_of,
 from janken.errors import InputError
 from janken.rules import Rules
 from janken.rules.figures import output, save
-from janken.text import as_cell, printable, using_file
+from janken.text import as_cell, printable, quote, using_file
 
 logger = logging.getLogger("janken.arena")
 
@@ -47,12 +48,22 @@ def notice(sentence: str) -> None:
 
 
 class Prints:
-    """Shows each bot's prints under its name, up to a limit for the whole run."""
+    """Shows each bot's prints under its name, up to a limit for the whole run.
+
+    It also says, once, that what they wrote was thrown away.
+    """
 
     def __init__(self) -> None:
         self._used: Counter[str] = Counter()
+        self._has_told_of_writes = False
 
-    def show(self, player: str, printed: bytes) -> None:
+    def show(self, player: str, printed: bytes, opened: Opened) -> None:
+        if opened.discarded and not self._has_told_of_writes:
+            self._has_told_of_writes = True
+            notice(
+                f"{quote(player)} wrote {quote(opened.discarded)}; what bots write is thrown away "
+                "after each match, unless you give --no-scratch"
+            )
         room = MOST_PRINTED - self._used[player]
         if room < 0 or not printed:
             return

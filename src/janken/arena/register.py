@@ -7,10 +7,8 @@ from typing import Any, NamedTuple
 
 from janken.arena.entrants import Entrant, Fingerprint
 from janken.arena.hosting.launching import Hosting
-from janken.arena.hosting.scratch import Opened, digest_of_file
+from janken.arena.hosting.opened import Opened, digest_of_file
 from janken.text import printable, quote, some
-
-_MOST_TOLD = 5
 
 
 class Review(NamedTuple):
@@ -32,7 +30,7 @@ class OpenedFiles:
     def add(self, labels: Iterable[str], opened: Iterable[Opened]) -> dict[str, Any]:
         """Returns the part of it that is news, as a log keeps it."""
         news = {}
-        for label, (read, wrote) in zip(labels, opened, strict=True):
+        for label, (read, wrote, _) in zip(labels, opened, strict=True):
             written = sorted(set(wrote) - self._wrote[label])
             self._wrote[label].update(written)
             # What it writes is no input, and would have another digest after every match.
@@ -66,24 +64,6 @@ class OpenedFiles:
             if (now := digest_of_file(Path(path))) or run_here:  # a cluster may have its own
                 seen.add(now)
         return sorted(path for path, seen in digests.items() if len(seen) > 1)
-
-    def clashes(self, labels: Collection[str], in_parallel: bool = False) -> Iterator[str]:
-        """A warning for each file through which one match or player may have spoiled another."""
-        for path in sorted({path for label in labels for path in self._wrote[label]})[:_MOST_TOLD]:
-            writers = sorted(label for label in labels if path in self._wrote[label])
-            readers = sorted(label for label in labels if path in dict(self._read[label]))
-            if len(writers) > 1:
-                who = f"{some(map(quote, writers))} {'both' if len(writers) == 2 else 'all'} wrote"
-            elif others := [label for label in readers if label not in writers]:
-                who = f"{some(map(quote, writers))} wrote and {some(map(quote, others))} read"
-            elif readers and in_parallel:
-                who = (
-                    f"in matches that ran side by side, {some(map(quote, writers))} wrote and read"
-                )
-            else:
-                continue
-            advice = "--scratch gives each bot a folder of its own"
-            yield f"warning: {who} {quote(path)}, which may have spoiled the results; {advice}"
 
 
 class Register:

@@ -5,26 +5,31 @@ import os
 import signal
 import sys
 import threading
-import warnings
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from janken.arena.entrants import Entrant
+from janken.arena.entrants import Class, Entrant
+from janken.arena.hosting.processes import answer_from, forking_beside_threads
 from janken.arena.hosting.seat import Seats
+from janken.arena.lasting import state_of
 from janken.arena.matches import Played, play
 from janken.arena.settings import Settings
-from janken.errors import JankenError
+from janken.errors import InputError, JankenError
+from janken.text import printable
 
 _LARGEST_BATCH = 10
 
 _FEWEST_BATCHES_PER_WORKER = 16
 _TIME_TO_STOP = 5
-_DIED = "a worker process died; if a player's class crashes Python, run it from a file"
+_STATE_LASTS = (
+    "it keeps state from one match to the next, on a class, in a global or in a default argument, "
+    "which this system cannot undo; keep it on self, or name the bot's file instead"
+)
 
 
 class Pairing(NamedTuple):
@@ -41,6 +46,11 @@ class Work:
 
     entrants: dict[str, Entrant]
     settings: Settings
+
+    def prepare(self) -> None:
+        """Before forking: a fork would wait for ever on an import that another thread had begun."""
+        for entrant in self.entrants.values():
+            entrant.prepare(self.settings.rules)
 
 
 Finished = Generator[tuple[Pairing, Played]]
@@ -62,13 +72,31 @@ def batches(pairings: Iterator[Pairing], count: int, fewest: int) -> Iterator[li
 
 
 class Here:
-    """Plays matches one after another in this process, as the other runners' workers do."""
+    """Plays matches one after another in this process, as the other runners' workers do.
+
+    A class could carry state into its next match, so it plays each in a fork of this process.
+    """
 
     def play(self, work: Work, pairings: Iterator[Pairing], count: int = 0) -> Finished:
+        classes = {label: one for label, one in work.entrants.items() if isinstance(one, Class)}
+        at_first = {} if _can_fork() else {k: state_of(one.make) for k, one in classes.items()}
+        if classes:
+            work.prepare()
         with Seats(work.settings, work.settings.hosting) as seats:
             for pairing in pairings:
                 players = work.entrants[pairing.first], work.entrants[pairing.second]
-                yield pairing, play(players, pairing.repetition, work.settings, seats)
+                match = partial(play, players, pairing.repetition, work.settings, seats)
+                has_a_class = not classes.keys().isdisjoint(pairing[:2])
+                played = seats.in_a_fork(match) if has_a_class and _can_fork() else match()
+                for label in at_first.keys() & pairing[:2]:
+                    if state_of(classes[label].make) != at_first[label]:
+                        raise InputError(_STATE_LASTS, printable(label))
+                yield pairing, played
+
+
+def _can_fork() -> bool:
+    """A fork starts at once and can run a class defined anywhere, but only Linux makes it safe."""
+    return sys.platform == "linux"
 
 
 class Pool:
@@ -85,14 +113,8 @@ class Pool:
         if count == 1:
             yield from Here().play(work, pairings)
             return
-        # A fork starts at once and can run a class defined anywhere, but only Linux makes it safe.
-        if sys.platform == "linux":
-            context = multiprocessing.get_context("fork")
-        else:
-            context = multiprocessing.get_context("spawn")
-        # A worker would wait for ever on an import that another thread had begun as it was forked.
-        for entrant in work.entrants.values():
-            entrant.prepare(work.settings.rules)
+        context: Any = multiprocessing.get_context("fork" if _can_fork() else "spawn")
+        work.prepare()
         waiting = batches(pairings, count, self._workers * _FEWEST_BATCHES_PER_WORKER)
         processes = []
         owed: dict[Connection, int] = {}
@@ -100,7 +122,8 @@ class Pool:
             for _ in range(min(self._workers, count)):
                 ours, theirs = context.Pipe()
                 process = context.Process(target=_serve, args=(theirs, work))
-                _start(process)
+                with forking_beside_threads():
+                    process.start()
                 processes.append(process)
                 theirs.close()
                 owed[ours] = 0
@@ -109,7 +132,7 @@ class Pool:
                 for channel in owed:
                     if channel in ready:
                         owed[channel] -= 1
-                        yield _receive(channel)
+                        yield answer_from(channel)
         finally:
             for process in processes:
                 process.terminate()
@@ -121,17 +144,6 @@ class Pool:
                 channel.close()
 
 
-def _start(process: BaseProcess) -> None:
-    """Python warns of a fork beside threads, which every notebook has.
-
-    Its other ways to start would run the caller's script again, and could not reach a notebook's
-    classes. So the fork stays, and a worker needs no lock that another thread may have held.
-    """
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
-        process.start()
-
-
 def _hand_out(waiting: Iterator[list[Pairing]], owed: dict[Connection, int]) -> bool:
     """Give each idle worker a batch. False once no match is owed."""
     for channel in owed:
@@ -140,16 +152,6 @@ def _hand_out(waiting: Iterator[list[Pairing]], owed: dict[Connection, int]) -> 
             with suppress(OSError):  # its end of file will say that it died
                 channel.send(batch)
     return any(owed.values())
-
-
-def _receive(channel: Connection) -> tuple[Pairing, Played]:
-    try:
-        answer: tuple[Pairing, Played] | Exception = channel.recv()
-    except (EOFError, OSError):
-        raise JankenError(_DIED) from None
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
 
 
 def _serve(channel: Connection, work: Work) -> None:

@@ -16,7 +16,7 @@ from janken.arena.botfiles.reading import BotFile
 from janken.arena.guest.adapters import FreeCodeCampPlayer, KagglePlayer, legal_shape
 from janken.arena.hosting.failures import Failure, failure_from, timed_out
 from janken.arena.hosting.launching import OpenSpielBot, Program
-from janken.arena.hosting.scratch import Opened
+from janken.arena.hosting.opened import Opened
 from janken.arena.hosting.seat import Seat, Seats
 from janken.arena.settings import Settings
 from janken.bots.player import Player, PlayerClass

@@ -29,7 +29,6 @@ class Plan(NamedTuple):
     scheduler: str | None
     log: FileName | None
     redo: bool
-    takes_logs_seed: bool
 
 
 class Series(NamedTuple):
@@ -54,7 +53,7 @@ def play_series(
 ) -> Series:
     if plan.redo and plan.log is None:
         raise InputError("redo needs a log, since it plays again what has changed since then")
-    runner = _runner_for(plan.workers, plan.scheduler)
+    runner = _runner_for(plan.workers if settings.hosting.scratch else 1, plan.scheduler)
     repeat, run_here = plan.repeat, plan.scheduler is None
     entrants: dict[str, Entrant] = {}
     labels = []
@@ -76,8 +75,9 @@ def play_series(
         log, opened = None, OpenedFiles()
         if plan.log is not None:
             log = stack.enter_context(Log(plan.log, run_here=run_here))
-            if log.settings and plan.takes_logs_seed:
-                settings = replace(settings, seed=log.settings.seed)
+            if log.settings:
+                scratch = next(iter(log._scratch), None)
+                settings = settings.or_from_log(seed=log.settings.seed, scratch=scratch)
             if plan.redo:
                 log.drop_changed(settings, entrants)
             opened = log.opened
@@ -92,18 +92,16 @@ def play_series(
         if finished < total:
             prints = Prints()
             running = runner.play(Work(entrants, settings), missing(), total - finished)
-            for pairing, (result, printed, files) in stack.enter_context(closing(running)):
+            for pairing, (result, printed, files, _) in stack.enter_context(closing(running)):
                 news = opened.add(result.players, files)
                 if log:
                     log.append(pairing, result, news)
-                for player, output in zip(result.players, printed, strict=True):
-                    prints.show(player, output)
+                for shown in zip(result.players, printed, files, strict=True):
+                    prints.show(*shown)
                 keep(pairing, result)
                 finished += 1
                 if progress:
                     progress(finished, total)
-    for warning in opened.clashes(entrants, in_parallel=total > 1 and not isinstance(runner, Here)):
-        notice(warning)
     _check_inputs(opened, entrants, run_here)
     return Series(settings, {pair: [done[pair][n] for n in range(repeat)] for pair in done})
 

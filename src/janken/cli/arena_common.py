@@ -33,21 +33,20 @@ def count(text: str) -> int:
 
 def add_game_arguments(
     parser: argparse.ArgumentParser,
-    throws: int | None = THROWS,
     about: str = f"throws in a match (default: {THROWS})",
 ) -> None:
     add_rules(parser)
     add = parser.add_argument
-    add("--throws", type=count, default=throws, metavar="N", help=about)
+    add("--throws", type=count, metavar="N", help=about)
     add("--seed", type=int, metavar="N", help="the same seed gives the same result")
     timeout_help = f"for one throw of a bot (default: {TIMEOUT:g})"
-    add("--timeout", type=seconds, default=TIMEOUT, metavar="SECONDS", help=timeout_help)
+    add("--timeout", type=seconds, metavar="SECONDS", help=timeout_help)
     python_help = "run Kaggle and freeCodeCamp files under this interpreter"
     takes_file(add("--python", metavar="PATH", help=python_help))
     python2_help = "run rpscontest files under this Python 2.7, instead of translating them"
     takes_file(add("--python2", metavar="PATH", help=python2_help))
-    scratch_help = "give each bot file a fresh folder for each match, with copies of its files"
-    add("--scratch", action="store_true", help=scratch_help)
+    scratch_help = "throw away what bots write (the default), or play in the real folder"
+    add("--scratch", action=argparse.BooleanOptionalAction, help=scratch_help)
 
 
 def add_match_arguments(parser: argparse.ArgumentParser, drawn: str = "the result") -> None:
@@ -106,14 +105,14 @@ def replay_command(options: argparse.Namespace, seed: int, forfeit: Forfeit) -> 
     flags: dict[str, Any] = {
         "--class": getattr(options, "hand_ins", None),
         "--rules": options.rules if options.rules != "classic" else None,
-        "--throws": options.throws if options.throws != THROWS else None,
-        "--timeout": options.timeout if options.timeout != TIMEOUT else None,
+        "--throws": options.throws,
+        "--timeout": options.timeout,
         "--python": options.python,
         "--python2": options.python2,
         "--seed": seed,
         "--repetition": forfeit.repetition,
     }
-    words = ["--scratch"] if options.scratch else []
+    words = ["--no-scratch"] if options.scratch is False else []
     for flag, value in flags.items():
         if value is not None:
             words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]

@@ -52,7 +52,10 @@ def _try_out(options: argparse.Namespace) -> None:
     ]
     grid = Grid(["bot", "format", "survives", ""], rows, "llll")
     print_table(*grid.with_column(1, "file", [one.file for one in checkups]))
-    survivors, throws = sum(one.survives for one in checkups), min(TRIAL_THROWS, options.throws)
+    survivors, throws = (
+        sum(one.survives for one in checkups),
+        min(TRIAL_THROWS, options.throws or TRIAL_THROWS),
+    )
     print(
         f"\n{survivors:,} of {counted(len(checkups), 'bot')} survived {counted(throws, 'throw')}."
     )

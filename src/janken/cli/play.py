@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     explanation = f"{common.PLAYER_HELP} (default: champion)"
     takes_file(parser.add_argument("bot", nargs="?", default="champion", help=explanation))
     about = f"end after this many (default: never, but {THROWS} for other people's bots)"
-    common.add_game_arguments(parser, None, about)
+    common.add_game_arguments(parser, about)
     first_to_help = "end when one side has won this many throws"
     parser.add_argument("--first-to", type=common.count, metavar="N", help=first_to_help)
 

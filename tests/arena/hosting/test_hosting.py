@@ -1,17 +1,14 @@
-"""Other interpreters, systems with no `fork`, and scratch folders."""
+"""Other interpreters, and systems with no `fork`."""
 
-import json
 import os
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from janken.arena import match
 from janken.arena.botfiles.reading import read_bot_file
-from janken.arena.hosting import scratch
 from janken.arena.hosting.launching import Hosting, Program
 from tests.arena.hosting.seating import find_python, letters, python2, solo
 from tests.helpers import EXAMPLES, write
@@ -125,28 +122,3 @@ def test_failures_either_way(folder, either_way):
     assert played.printed.startswith("x\nx\n")
     assert solo(Program(("./gone",), ".")).failure.reason == "could not be started"
     assert solo(Program(("sh", "-c", "exit 4"), ".")).failure.reason == "exited with status 4"
-
-
-STATEFUL = """
-    import json
-    def agent(obs):
-        state = json.load(open("state.json"))
-        json.dump(state + 1, open("state.json", "w"))
-        return (state + len(open("data/two").read())) % 3
-    """
-
-
-def test_a_scratch_folder_is_a_fresh_copy(folder, either_way):
-    (folder / "bots/data").mkdir(parents=True)
-    write("bots/state.json", "0"), write("bots/data/two", "ab"), write("bots/bot.py", STATEFUL)
-    assert letters("bots/bot.py", scratch=True) == letters("bots/bot.py", scratch=True) == "SRP"
-    assert json.loads(Path("bots/state.json").read_text()) == 0
-    assert "--scratch" in solo("bots/bot.py").failure.detail
-
-
-def test_what_is_too_large_to_copy_is_named(folder, monkeypatch, caplog):
-    monkeypatch.setattr(scratch, "LARGEST_COPY", 100)
-    write("huge.bin", "0" * 101), write("small.txt", "0")
-    write("bot.py", "import os\ndef agent(): print(*sorted(os.listdir()))")
-    assert solo("bot.py", 1, scratch=True).printed == "bot.py small.txt\n"
-    assert "leaves out 'huge.bin'" in caplog.text

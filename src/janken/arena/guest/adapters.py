@@ -260,7 +260,8 @@ def _imported(code, setup):
 def _look_beside_last(setup):
     # type: (Setup) -> None
     """Let the bot import from beside it and from the user's folder, but after the libraries."""
-    last = [path for path in (setup["home"], setup["users_folder"]) if path not in setup["hidden"]]
+    folders = (setup["home"], setup["scratch_folder"])
+    last = [path for path in folders if path not in setup["hidden"]]
     sys.path[:] = [path for path in sys.path if path not in last] + last
 
 

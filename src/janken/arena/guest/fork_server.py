@@ -9,6 +9,7 @@ import io
 import json
 import os
 import resource
+import select
 import signal
 import socket
 import sys
@@ -17,6 +18,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import playing
+from .guard import Guard
+from .trapping import trap
 
 if TYPE_CHECKING:
     from .adapters import Setup
@@ -33,6 +36,9 @@ class _ForkServer:
         self._socket = socket.socket(fileno=descriptor)
         self._socket.set_inheritable(False)
         self._folders: dict[int, str] = {}  # of the children, by their process ids
+        self._guards: dict[int, tuple[int, Guard]] = {}  # with those ids, by their listeners
+        self._poller = select.poll()
+        self._poller.register(self._socket, select.POLLIN)
         self._prepared: dict[tuple[object, ...], Callable[[Setup], Any]] = {}
 
     def serve(self) -> None:
@@ -40,11 +46,12 @@ class _ForkServer:
         try:
             self._answer(0)
             while True:
+                self._guard_until_asked()
                 request, streams = self._receive()
                 if "stop" in request:
                     self._answer(self._stop(request["stop"]))
                 else:
-                    self._answer(self._start(request, streams))
+                    self._start(request, streams)
         except (EOFError, OSError):
             pass
         finally:
@@ -52,7 +59,18 @@ class _ForkServer:
                 import shutil
 
                 self._stop(pid)
-                shutil.rmtree(folder, ignore_errors=True)
+                shutil.rmtree(os.path.dirname(folder), ignore_errors=True)  # with the mirrors
+
+    def _guard_until_asked(self) -> None:
+        while True:
+            for ready, events in self._poller.poll():
+                if ready not in self._guards:
+                    return
+                pid, guard = self._guards[ready]
+                if not events & select.POLLIN:  # all its processes have ended
+                    self._poller.unregister(ready)
+                elif not trap().answer(ready, guard):
+                    _kill(pid)
 
     def _receive(self) -> tuple[dict[str, Any], list[int]]:
         line, streams, *_ = socket.recv_fds(self._socket, _CHUNK, _STREAMS)
@@ -65,18 +83,30 @@ class _ForkServer:
     def _answer(self, number: int) -> None:
         self._socket.sendall(b"%d\n" % number)
 
-    def _start(self, launch: dict[str, Any], streams: list[int]) -> int:
+    def _start(self, launch: dict[str, Any], streams: list[int]) -> None:
         setup = {} if launch["command"] else playing.read_setup(launch["folder"])
         if setup:
             with suppress(Exception):  # the guest will meet the same error, and report it
                 self._prepare(setup)
+        with suppress(OSError):  # so will the child
+            trap()
+        ours, theirs = socket.socketpair()
         if pid := os.fork():
             self._folders[pid] = launch["folder"]
-            for stream in streams:
+            for stream in (*streams, theirs.detach()):
                 os.close(stream)
-            return pid
+            self._answer(pid)
+            with ours:
+                for listener in socket.recv_fds(ours, 1, 1)[1] if launch["trap"] else ():
+                    self._guards[listener] = pid, Guard(launch["trap"], launch["folder"])
+                    self._poller.register(listener, select.POLLIN)
+            return
         try:
             self._become_child(streams)
+            os.environ.update(launch["environment"])
+            with ours, theirs:
+                if launch["trap"]:
+                    _be_trapped(theirs, launch)
             if setup:
                 playing.play(setup, launch["folder"], self._prepare)
             else:
@@ -97,16 +127,37 @@ class _ForkServer:
         os.setpgid(0, 0)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         self._socket.close()
+        for listener in self._guards:
+            os.close(listener)
         for standard, stream in enumerate(streams):
             os.dup2(stream, standard)
             os.close(stream)
 
     def _stop(self, pid: int) -> int:
         del self._folders[pid]
-        for kill in (os.kill, os.killpg):  # it may not have its own group yet
-            with suppress(ProcessLookupError, PermissionError):
-                kill(pid, signal.SIGKILL)
+        _kill(pid)
+        for listener in [fd for fd, (owner, _) in self._guards.items() if owner == pid]:
+            with suppress(KeyError):
+                self._poller.unregister(listener)
+            del self._guards[listener]
+            os.close(listener)
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _kill(pid: int) -> None:
+    for kill in (os.kill, os.killpg):  # it may not have its own group yet
+        with suppress(ProcessLookupError, PermissionError):
+            kill(pid, signal.SIGKILL)
+
+
+def _be_trapped(server: socket.socket, launch: dict[str, Any]) -> None:
+    try:
+        listener = trap().set()
+    except OSError:
+        Guard(launch["trap"], launch["folder"]).stop(None)
+        os._exit(0)
+    socket.send_fds(server, [b"."], [listener])
+    os.close(listener)
 
 
 def _become_program(launch: dict[str, Any]) -> None:
@@ -114,7 +165,7 @@ def _become_program(launch: dict[str, Any]) -> None:
     try:
         if launch["working_folder"]:
             os.chdir(launch["working_folder"])
-        os.execvpe(launch["command"][0], launch["command"], os.environ | launch["environment"])
+        os.execvp(launch["command"][0], launch["command"])
     except OSError as error:
         playing.give_up({"unstarted": error.strerror}, launch["folder"], 1)
 

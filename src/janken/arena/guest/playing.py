@@ -14,6 +14,7 @@ import time
 from importlib import import_module
 
 from .adapters import ADAPTERS, ON_PYTHON_2
+from .guard import listen
 from .mishaps import describe
 from .seeding import seed_everything, take_over_entropy
 from .watching import Watch, uses_a_library
@@ -83,12 +84,15 @@ def play(setup, folder, prepare):
     _remember_source(setup["filename"], setup["source"])
     sys.argv = [setup["path"]]
     watch = Watch(os.path.join(folder, OPENED))
+    if setup["guard"]:
+        listen(setup["guard"], folder)
     allowed, started = setup["loading_time"], _clock()
     try:
         if setup["working_folder"]:
             os.chdir(setup["working_folder"])
         load = prepare(setup)
-        sys.path[:] = [path for path in sys.path if path not in setup["hidden"]]
+        moved = {setup["users_folder"]: setup["scratch_folder"]}
+        sys.path[:] = [moved.get(path, path) for path in sys.path if path not in setup["hidden"]]
         seed_everything(setup["seed"])
         player = load(setup)
         if _clock() - started > allowed:

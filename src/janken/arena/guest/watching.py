@@ -1,7 +1,7 @@
 """Notes the files that a bot opens or imports. It runs on Python 2.7 too.
 
-With that list a log can tell whether they have changed, and a run whether two bots share one. Each
-note is written at once, since the bot may never end: a letter, a path, and a zero byte.
+With that list a log can tell whether they have changed. Each note is written at once, since the bot
+may never end: a letter, a path, and a zero byte.
 """
 # ruff: noqa: F401
 
@@ -44,7 +44,7 @@ class Watch:
             note = (WROTE if writes else READ, path)
             if note in self._seen or len(self._seen) == _MOST_NOTES:
                 return
-            if not (_is_installed(path) or path.startswith(_NOT_THE_BOTS)):
+            if not (is_installed(path) or path.startswith(_NOT_THE_BOTS)):
                 self._seen.add(note)
                 os.write(self._notes, note[0] + _encode(path) + b"\0")
         except (OSError, TypeError, ValueError):  # a descriptor, say, which must not harm the bot
@@ -79,7 +79,7 @@ class Watch:
 def uses_a_library():
     # type: () -> bool
     """Whether the bot has loaded an installed package."""
-    return any(_is_installed(path) and not path.startswith(_JANKEN) for path in _loaded_files())
+    return any(is_installed(path) and not path.startswith(_JANKEN) for path in _loaded_files())
 
 
 def _loaded_files():
@@ -89,6 +89,6 @@ def _loaded_files():
     return [path for path in paths if isinstance(path, str)]
 
 
-def _is_installed(path):
+def is_installed(path):
     # type: (str) -> bool
     return any(folder in path for folder in _LIBRARY_FOLDERS)

@@ -9,4 +9,5 @@ which loads a Python bot through its format's adapter. It is started in one of t
 - A *plain process* needs no `fork` and can have the terminal, but starts anew for each match.
 
 Each seat has a temporary folder. The guest reads its setup there, and leaves its failure there.
+`scratch.py` says where the bot itself plays.
 """

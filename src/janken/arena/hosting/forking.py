@@ -55,7 +55,10 @@ class _ForkServer:
 
     @property
     def alive(self) -> bool:
-        return self._process.poll() is None
+        """Asked of the socket, since a fork of the worker cannot wait for the process."""
+        poller = select.poll()
+        poller.register(self._socket, select.POLLIN)
+        return not poller.poll(0)
 
     def ask(self, request: dict[str, object], streams: tuple[int, ...] = ()) -> int | None:
         """The answer, or None if the server is gone."""
@@ -92,13 +95,18 @@ class ForkServers:
         return vars(self) | {"_servers": {}}
 
     def start(self, launch: Launch) -> Child:
-        return _Forked(self._server_with(launch.libraries), launch)
+        return _Forked(self.server_with(launch.libraries), launch)
+
+    @property
+    def running(self) -> list[tuple[str, ...]]:
+        """The libraries of each."""
+        return list(self._servers)
 
     def close(self) -> None:
         while self._servers:
             self._servers.popitem()[1].close()
 
-    def _server_with(self, libraries: tuple[str, ...]) -> _ForkServer:
+    def server_with(self, libraries: tuple[str, ...]) -> _ForkServer:
         server = self._servers.pop(libraries, None)
         if server and server.alive:
             self._servers[libraries] = server

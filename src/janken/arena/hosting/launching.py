@@ -11,12 +11,13 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.machinery import PathFinder
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
-from janken.arena.botfiles.reading import BotFile
+from janken.arena.botfiles.reading import KAGGLE_FOLDER, BotFile
 from janken.arena.guest import kaggle_package
 from janken.arena.guest.playing import SETUP
-from janken.arena.hosting import scratch
+from janken.arena.hosting.failures import Failure
+from janken.arena.hosting.mirror import Mirror
 from janken.arena.hosting.processes import BOOT, Launch, import_path
 from janken.errors import InputError
 from janken.hand_ins import write_files
@@ -25,6 +26,9 @@ from janken.text import file_trouble, printable
 
 _ASKING_TIME = 60
 _ASK_VERSION = "import sys; sys.stdout.write('Python %d.%d.%d' % sys.version_info[:3])"
+
+# As in Path("/kaggle_simulations") / "agent", and os.path.join("/kaggle_simulations", "agent").
+_IN_PIECES = re.compile(rb"""(["'])/kaggle_simulations/?(\1\)?\s*[,/]\s*["'])agent(?=[/"'])""")
 
 _NO_LIMIT = 2_000_000  # seconds, and the longest that every system can wait
 
@@ -43,7 +47,7 @@ class Hosting:
 
     python: str | os.PathLike[str] | None = None  # for Kaggle and freeCodeCamp files
     python2: str | os.PathLike[str] | None = None  # for rpscontest files
-    scratch: bool = False  # each file plays each match in a fresh copy of its folder
+    scratch: bool = True  # what files and programs write is thrown away
     debug: bool = False  # no timeouts, and bots have the terminal
     users_folder: str = field(default_factory=_working_folder)
 
@@ -147,6 +151,37 @@ class Terms(Protocol):
     def loading_time(self) -> float: ...
 
 
+@dataclass
+class Place:
+    """Where one process of a bot plays, and then what came of its writes."""
+
+    folder: str  # the seat's
+    working: str = ""  # as the user knows it
+    mirror: Mirror | None = None
+    guard: dict[str, Any] | None = None  # the terms of its `Guard`
+    is_trapped: bool = False
+    discarded: str = ""
+    starts_again: bool = False
+    refusal: Failure | None = None
+
+    @property
+    def unpacked(self) -> str:
+        """The working folder of a notebook, an archive or a hand-in."""
+        return os.path.join(self.folder, "scratch")
+
+    def of(self, path: str) -> str:
+        """Where the bot finds one of the user's files."""
+        folder, name = os.path.split(path)
+        if self.mirror and os.path.isabs(folder) and os.path.isdir(folder):
+            return self.mirror.place_of(os.path.join(os.path.realpath(folder), name))
+        return path
+
+    def original_of(self, path: str) -> str:
+        if not self.mirror or os.path.lexists(original := self.mirror.original_of(path)):
+            return original if self.mirror else path
+        return self.mirror.original_of(os.path.realpath(path))  # it may lie beside the bot
+
+
 class Launcher:
     """Fills a seat's folder for one match, and says what process to start."""
 
@@ -154,16 +189,21 @@ class Launcher:
         self.terms, self.hosting = terms, hosting
         self.timeout = _NO_LIMIT if hosting.debug else terms.timeout
         self.loading_time = _NO_LIMIT if hosting.debug else terms.loading_time
-        self._neighbours = scratch.Neighbours()
 
     def first_time(self, bot: Bot) -> float:
         """The time for the first throw, in which scripts and programs also load."""
         is_script = isinstance(bot, BotFile) and bot.format == "rpscontest"
         return self.loading_time if is_script or isinstance(bot, Program) else self.timeout
 
-    def launch(self, bot: Bot, seed: int, folder: str, terminal: int | str | None) -> Launch:
+    def launch(self, bot: Bot, seed: int, place: Place, terminal: int | str | None) -> Launch:
+        folder, trap = place.folder, place.guard if place.is_trapped else None
+        environment = {"TMPDIR": folder} if place.guard else {}
+        working = place.of(place.working) or None
         if isinstance(bot, Program):
-            return self._program(bot, seed, folder)
+            command = self._command(bot, place)
+            working = working or os.path.dirname(command[0])
+            environment |= {"PWD": working} | self._told_to_programs(seed, folder)
+            return Launch(folder, command, working, environment, (), trap)
         interpreter = self.hosting.interpreter(bot) if isinstance(bot, BotFile) else None
         libraries = _libraries(bot, interpreter)
         setup: dict[str, object] = {
@@ -175,33 +215,33 @@ class Launcher:
             "terminal": terminal,
             "libraries": libraries,
             "import_path": None if interpreter else import_path(),
-            "working_folder": None,
+            "working_folder": working,
             "users_folder": os.getcwd(),
+            "scratch_folder": place.of(os.getcwd()),
+            "guard": None if trap else place.guard,
             "hidden": [],
         }
         if isinstance(bot, BotFile):
-            setup |= self._about_file(bot, folder)
+            setup |= self._about_file(bot, place)
         else:
             setup |= {"adapter": "openspiel", "member": bot.name}
             setup |= dict.fromkeys(["source", "filename", "path"], "")
         Path(folder, SETUP).write_text(json.dumps(setup))
         if interpreter:  # -B, or it would leave its own compiled files in janken's folders
-            return Launch(folder, (interpreter, "-B", BOOT, "playing", folder), None, {}, ())
-        return Launch(folder, (), None, {}, libraries)
+            command = (interpreter, "-B", BOOT, "playing", folder)
+            return Launch(folder, command, None, environment, (), trap)
+        return Launch(folder, (), None, environment, libraries, trap)
 
-    def _about_file(self, file: BotFile, folder: str) -> dict[str, object]:
-        path, source, own_folder = file.path, file.source, scratch.own_folder(folder)
-        if file.packed:
-            path = os.path.join(own_folder, file.entry)
-            scratch.unpack(file.packed, own_folder, os.path.dirname(path))
-        elif self.hosting.scratch or file.is_unpacked:
-            path = os.path.join(own_folder, os.path.basename(path))
-            self._neighbours.copy(file, own_folder)
-        if file.brings_its_folder:
-            source = scratch.at_home(source.encode(), os.path.dirname(path)).decode()
+    def _about_file(self, file: BotFile, place: Place) -> dict[str, object]:
+        path = os.path.join(place.unpacked, file.entry) if file.packed else place.of(file.path)
+        home, source = os.path.dirname(path), file.source
+        moved = ((n, at_home(data, home) if n.endswith(".py") else data) for n, data in file.packed)
+        write_files(moved, place.unpacked)
+        if file.packed or file.is_unpacked:
+            source = at_home(source.encode(), home).decode()
         # A bot that is called statistics.py must not be found when it imports statistics.
         may_hide_a_library = len(file.packed) == 1 or Path(path).stem in sys.stdlib_module_names
-        rules = Path(folder, "rules.pickle")
+        rules = Path(place.folder, "rules.pickle")
         if file.format == "janken":
             rules.write_bytes(self._pickled_rules)
         return {
@@ -210,30 +250,31 @@ class Launcher:
             "python2": file.python2,
             "filename": file.filename,  # as tracebacks name it
             "path": path,  # as the bot finds itself
-            "home": os.path.dirname(path),
+            "home": home,
             "beside_first": not may_hide_a_library,
             "hidden": _classmates_folders(file),
-            "working_folder": None if path == file.path else os.path.dirname(path),
+            "working_folder": place.of(place.working) or home,
             "member": file.member,
             "arguments": file.arguments,
             "rules": str(rules),
         }
 
-    def _program(self, program: Program, seed: int, folder: str) -> Launch:
+    def _command(self, program: Program, place: Place) -> tuple[str, ...]:
+        if program.packed:
+            write_files(program.packed, place.unpacked)
+            return (str(Path(place.unpacked, program.command[0])),)
+        # Its own files are those in the mirror, unlike an interpreter.
+        return tuple(place.of(word) if _is_own_path(word) else word for word in program.command)
+
+    def _told_to_programs(self, seed: int, folder: str) -> dict[str, str]:
         rules = Path(folder, "rules.json")
         rules.write_text(self._rules_as_json)
-        environment = {
+        return {
             "JANKEN_SHAPES": json.dumps(self.terms.rules.shapes),
             "JANKEN_RULES": str(rules),
             "JANKEN_THROWS": str(self.terms.throws),
             "JANKEN_SEED": str(seed),
         }
-        if program.packed:
-            write_files(program.packed, scratch.own_folder(folder))
-            path = Path(scratch.own_folder(folder), program.command[0])
-            return Launch(folder, (str(path),), str(path.parent), environment, ())
-        where = program.folder if os.path.isdir(program.folder) else None  # not so on a cluster
-        return Launch(folder, program.command, where, environment, ())
 
     @cached_property
     def _pickled_rules(self) -> bytes:
@@ -242,6 +283,17 @@ class Launcher:
     @cached_property
     def _rules_as_json(self) -> str:
         return json.dumps(self.terms.rules.to_dict())
+
+
+def at_home(code: bytes, home: str) -> bytes:
+    """Python code in which the bot's own folder takes the place of Kaggle's."""
+    code = _IN_PIECES.sub(rb"\1" + KAGGLE_FOLDER.encode() + rb"\2.", code)
+    return code.replace(KAGGLE_FOLDER.encode(), home.replace(os.sep, "/").encode())
+
+
+def _is_own_path(word: str) -> bool:
+    folder, name = os.path.split(word)
+    return folder != os.sep and not shutil.which(name)
 
 
 def _classmates_folders(file: BotFile) -> list[str]:

@@ -1,17 +1,24 @@
 """A bot's process as its seat sees it, and the plain way to start one."""
 
+import gc
 import os
 import signal
 import subprocess
 import sys
 import threading
 import time
+import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, Pipe
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypeVar
+
+from janken.errors import JankenError
+
+_Result = TypeVar("_Result")
 
 MOST_PRINTED = 32_768  # bytes, for each bot in a run
 TIME_TO_EXIT = 1.0
@@ -31,6 +38,7 @@ class Launch(NamedTuple):
     working_folder: str | None
     environment: dict[str, str]
     libraries: tuple[str, ...]  # worth loading before the first match
+    trap: dict[str, Any] | None  # the terms of a `Guard`, which a fork server is to keep
 
 
 class Child(ABC):
@@ -75,6 +83,74 @@ def import_path() -> list[str]:
     The working folder goes last, since a bot in it may have a library's name.
     """
     return sorted(map(os.path.abspath, sys.path), key=os.getcwd().__eq__)
+
+
+def in_a_fork(job: Callable[[], _Result]) -> _Result:
+    """Do the job in a copy of this process, which ends with it."""
+    ours, theirs = Pipe()
+    _flush()
+    with forking_beside_threads():
+        pid = os.fork()
+    if not pid:
+        try:
+            ours.close()
+            _work_for(theirs, job)
+        finally:
+            os._exit(0)
+    theirs.close()
+    try:
+        with ours:
+            answer: _Result = answer_from(ours)
+            return answer
+    finally:
+        with suppress(ProcessLookupError, ChildProcessError):  # an app may reap its children
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+
+
+def _work_for(parent: Connection, job: Callable[[], object]) -> None:
+    def end_with_the_parent() -> None:
+        parent.poll(None)
+        os._exit(1)
+
+    gc.freeze()  # or the collector would copy all that is inherited
+    started(end_with_the_parent)
+    try:
+        answer = job()
+    except (JankenError, OSError, KeyboardInterrupt) as error:
+        answer = error
+    _flush()
+    parent.send(answer)
+
+
+def answer_from(worker: Connection) -> Any:
+    """What it sends. If that is an error, it is raised."""
+    try:
+        answer = worker.recv()
+    except (EOFError, OSError):
+        cause = "a worker process died; if a player's class crashes Python, run it from a file"
+        raise JankenError(cause) from None
+    if isinstance(answer, BaseException):
+        raise answer
+    return answer
+
+
+@contextmanager
+def forking_beside_threads() -> Iterator[None]:
+    """Python warns of that, and every notebook has threads.
+
+    Its other ways to start would run the caller's script again, and could not reach a notebook's
+    classes. So the fork stays, and a worker needs no lock that another thread may have held.
+    """
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
+        yield
+
+
+def _flush() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(AttributeError, OSError, ValueError):
+            stream.flush()
 
 
 class PlainProcess(Child):

@@ -1,170 +1,162 @@
-"""A bot's files: its own folder for one match, and what it opened outside that."""
+"""Where each bot plays, so that nothing it writes reaches the user's files or another seat.
 
-import hashlib
-import logging
+Most bots write nothing, so a bot starts in the real folder, under a guard. At its first write it is
+stopped, and from then on it plays in a mirror. A write through one of the mirror's links stops it
+again, and that file becomes a copy. Where no guard can hear a bot, all its folder is copied.
+"""
+
+import json
 import os
-import re
 import shutil
-from collections import deque
-from collections.abc import Mapping
-from contextlib import suppress
-from functools import lru_cache
-from importlib.util import source_from_cache
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
-from janken.arena.botfiles.reading import KAGGLE_FOLDER, BotFile
-from janken.arena.guest.playing import OPENED
-from janken.arena.guest.watching import WROTE
-from janken.hand_ins import LARGEST_UNPACKED, MOST_FILES, is_litter, write_files
-from janken.machine import holds_libraries
+from janken.arena.botfiles.reading import BotFile, modules_beside, read_all
+from janken.arena.guest.guard import STOPPED, TOUCHED, nearest_existing, within
+from janken.arena.hosting.failures import Failure
+from janken.arena.hosting.launching import Bot, Hosting, OpenSpielBot, Place, Program, at_home
+from janken.arena.hosting.mirror import Layout, Limits, Mirror, layout_with, nearby
+from janken.arena.hosting.opened import path_from
+from janken.errors import JankenError
+from janken.hand_ins import is_litter
 from janken.text import printable, quote
 
-LARGEST_COPY = 50_000_000  # bytes
-MOST_COPIED = 1000  # files
+SMALL = Limits(size=20_000_000, files=1000, entries=10_000)
+WHOLE = Limits(size=4_000_000_000, files=100_000, entries=200_000)
 
-# As in Path("/kaggle_simulations") / "agent", and os.path.join("/kaggle_simulations", "agent").
-_IN_PIECES = re.compile(rb"""(["'])/kaggle_simulations/?(\1\)?\s*[,/]\s*["'])agent(?=[/"'])""")
-_MOST_LOOKED_AT = 20 * MOST_COPIED
+_UPGRADE = "--no-scratch lets it write to the real folder"
 
 
-class Opened(NamedTuple):
-    """The user's files that a bot read, each with its SHA-256 or "", and those that it wrote."""
+@dataclass
+class _Needs:
+    """What is known of one bot. Its paths have no links in them."""
 
-    read: Mapping[str, str] = {}
-    wrote: tuple[str, ...] = ()
-
-
-class Neighbours:
-    """Copies the files beside bots. Which those are is settled once for each folder."""
-
-    def __init__(self) -> None:
-        self._listed: dict[tuple[str, bool], list[str]] = {}
-
-    def copy(self, file: BotFile, folder: str) -> None:
-        home, own = os.path.split(file.path)
-        key = home, file.is_unpacked
-        if key not in self._listed:
-            as_an_archive = LARGEST_UNPACKED, MOST_FILES
-            limits = as_an_archive if file.is_unpacked else (LARGEST_COPY, MOST_COPIED)
-            self._listed[key] = _within_limits(home, *limits)
-        os.makedirs(folder, exist_ok=True)
-        for name in {own, *self._listed[key]}:
-            copy = Path(folder, name)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            with suppress(FileNotFoundError, PermissionError):
-                shutil.copy(os.path.join(home, name), copy)
-                copy.chmod(copy.stat().st_mode | 0o600)
-                if file.is_unpacked and name.endswith(".py"):
-                    copy.write_bytes(at_home(copy.read_bytes(), folder))
+    working: str
+    scripts: list[str]
+    beside: list[str]  # what it may look for in the working folder, though it lies beside the bot
+    is_trapped: bool  # by Linux, rather than heard by Python
+    is_mirrored: bool
+    is_whole: bool = False
+    is_unpacked: bool = False
 
 
-def own_folder(seats_folder: str) -> str:
-    return os.path.join(seats_folder, "scratch")
+class Scratch:
+    """One worker's mirrors, which lie in `folder`, and what it has learned of its bots."""
+
+    def __init__(self, folder: str, hosting: Hosting, may_trap: bool) -> None:
+        self.folder, self._hosting, self._may_trap = os.path.realpath(folder), hosting, may_trap
+        self._since = os.stat(folder).st_ctime
+        self._needs: dict[Bot, _Needs] = {}
+        self._copied: set[str] = set()  # the files and folders that bots have tried to write in
+        self._layouts: dict[tuple[object, ...], Layout] = {}
+        self._idle: list[Mirror] = []
+        self._mirrors = 0
+
+    @contextmanager
+    def place(self, bot: Bot, folder: str) -> Iterator[Place]:
+        """For one process, whose seat has this folder. Afterwards it says how that went."""
+        if isinstance(bot, OpenSpielBot) or bot.packed:
+            yield Place(folder)
+            return
+        needs = self._needs[bot] = self._needs.get(bot) or self._first_needs(bot)
+        if not (self._hosting.scratch or needs.is_unpacked):
+            yield Place(folder, needs.working)
+            return
+        mirror = self._mirror_for(needs) if needs.is_mirrored else None
+        guard = {
+            "mirror": mirror.root if mirror else "",
+            # A folder that holds the temporary files too is not all the user's own.
+            "working": "" if within(self.folder, needs.working) else needs.working,
+            "copied": sorted(self._copied),
+            "since": self._since,
+            "is_whole": needs.is_whole,
+        }
+        place = Place(folder, needs.working, mirror, guard, needs.is_trapped)
+        try:
+            yield place
+        finally:
+            if mirror:
+                is_touched = needs.is_whole or Path(folder, TOUCHED).exists()
+                for path in mirror.undo()[:1] if is_touched else ():
+                    place.discarded = path_from(needs.working, Path(path))
+                self._idle.append(mirror)
+            if (note := Path(folder, STOPPED)).exists():
+                self._learn(json.loads(note.read_bytes() or "null"), bot, place)
+
+    def _first_needs(self, bot: BotFile | Program) -> _Needs:
+        working, is_trapped = os.getcwd(), self._may_trap
+        if isinstance(bot, Program):
+            if os.path.isdir(bot.folder):  # not so on a cluster
+                working = os.path.realpath(bot.folder)
+            own = (word for word in bot.command if not shutil.which(os.path.basename(word)))
+            paths = (os.path.realpath(os.path.join(working, word)) for word in own)
+            scripts = list(filter(os.path.isfile, paths))
+            return _Needs(working, scripts, [], is_trapped, not is_trapped, not is_trapped)
+        home, modules = os.path.dirname(bot.path), modules_beside(bot.path, bot.source)
+        scripts = [os.path.realpath(path) for path in (bot.path, *modules) if os.path.isfile(path)]
+        if bot.is_unpacked:
+            return _Needs(os.path.realpath(home), scripts, [], is_trapped, True, is_unpacked=True)
+        beside = _looked_for(home, bot.source + read_all(modules).decode("latin-1"), working)
+        # Nobody wants to go through a breakpoint twice.
+        return _Needs(working, scripts, beside, is_trapped, bool(beside) or self._hosting.debug)
+
+    def _learn(self, path: str | None, bot: BotFile | Program, place: Place) -> None:
+        """The bot was stopped at this path, or at a write that could not be made out."""
+        needs = self._needs[bot]
+        place.starts_again = True
+        if path is None:
+            if not needs.is_trapped or isinstance(bot, Program):
+                needs.is_mirrored = needs.is_whole = True
+            needs.is_trapped = False
+            return
+        path = place.mirror.original_of(path) if place.mirror else path
+        place.discarded = place.discarded or path_from(needs.working, Path(path))
+        if place.mirror and nearest_existing(path) in self._copied:
+            hint = f"name it from the working folder or the bot's own, or {_UPGRADE}"
+            place.refusal = Failure(f"wrote to {quote(place.discarded)} by its full path", hint)
+        self._copied.add(nearest_existing(path))
+        self._layouts.clear()
+        needs.is_mirrored = True
+
+    def _mirror_for(self, needs: _Needs) -> Mirror:
+        if not self._idle:
+            self._mirrors += 1
+            self._idle.append(Mirror(os.path.join(self.folder, str(self._mirrors))))
+        key = needs.working, needs.is_whole, *needs.scripts, *needs.beside
+        layout = self._layouts[key] = self._layouts.get(key) or self._layout_for(needs)
+        mirror = self._idle.pop()
+        mirror.lay(layout)
+        for path, (kind, _) in layout.items() if needs.is_unpacked else ():
+            if kind == "copy" and path.endswith(".py") and within(path, needs.working):
+                code = at_home(Path(path).read_bytes(), mirror.place_of(needs.working))
+                mirror.rewrite(mirror.place_of(path), code)
+        return mirror
+
+    def _layout_for(self, needs: _Needs) -> Layout:
+        homes = [*map(os.path.dirname, needs.scripts), needs.working]
+        copied, is_all = nearby(homes, WHOLE if needs.is_whole else SMALL)
+        if needs.is_whole and not is_all:
+            cause = (
+                f"a bot needs a copy of this folder, which holds over {WHOLE.size // 10**9} GB or "
+                f"{WHOLE.files:,} files; run from a smaller one, or {_UPGRADE}"
+            )
+            raise JankenError(cause, printable(needs.working))
+        if needs.is_whole:  # for ../data
+            copied |= nearby([os.path.dirname(needs.working)], SMALL)[0]
+        layout = layout_with({*copied, *homes, *needs.scripts, *self._copied})
+        for path in needs.beside:
+            layout[os.path.join(needs.working, os.path.basename(path))] = "alias", path
+        return layout
 
 
-def unpack(packed: tuple[tuple[str, bytes], ...], folder: str, home: str) -> None:
-    files = ((name, at_home(data, home) if name.endswith(".py") else data) for name, data in packed)
-    write_files(files, folder)
-
-
-def at_home(code: bytes, home: str) -> bytes:
-    """Python code in which the bot's own folder takes the place of Kaggle's."""
-    code = _IN_PIECES.sub(rb"\1" + KAGGLE_FOLDER.encode() + rb"\2.", code)
-    return code.replace(KAGGLE_FOLDER.encode(), home.replace(os.sep, "/").encode())
-
-
-def opened_by(file: BotFile, seats_folder: str, users_folder: str) -> Opened:
-    """What the guest noted, by paths from the user's folder. A copy stands for its original."""
-    notes = Path(seats_folder, OPENED)
-    home, here = Path(file.path).parent, Path.cwd()
-    read, wrote = {}, set()
-    for note in notes.read_bytes().split(b"\0")[:-1] if notes.exists() else ():
-        path, writes = Path(os.fsdecode(note[1:])), note.startswith(WROTE)
-        path = path if writes else _source_of(path)
-        if _within(path, seats_folder):
-            inner = _within(path, own_folder(seats_folder))
-            if writes or file.packed or not inner:
-                continue
-            path = home / inner
-        # On a cluster, the bot's folder is where the user has it, but the working folder is not.
-        nearest = next((folder for folder in path.parents if folder in (home, here)), None)
-        name = _path_from(users_folder if nearest == home else str(here), path)
-        if any(is_litter(part) and part != ".." for part in Path(name).parent.parts):
-            continue  # a library's cache, or a compiled file that Python wrote
-        if writes and path.is_file():
-            wrote.add(name)
-        elif not writes and (nearest or path.suffix == ".py"):
-            read[name] = digest_of_file(path)
-    return Opened(read, tuple(sorted(wrote)))
-
-
-def digest_of_file(path: Path) -> str:
-    """Its SHA-256, or "" if there is no such file."""
-    with suppress(OSError):
-        if path.is_file():
-            status = path.stat()
-            return _digest(path.absolute(), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    return ""
-
-
-@lru_cache(maxsize=MOST_FILES)
-def _digest(path: Path, *status: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _source_of(path: Path) -> Path:
-    """Python opens a module's compiled file in place of its source."""
-    with suppress(ValueError):
-        if path.suffix == ".pyc":
-            return Path(source_from_cache(path))
-    return path
-
-
-def _within(path: Path, folder: str) -> Path | None:
-    """Its path from there, if it is. On macOS, temporary folders have two names."""
-    tops = (folder, os.path.realpath(folder))
-    return next((path.relative_to(top) for top in tops if path.is_relative_to(top)), None)
-
-
-def _path_from(folder: str, path: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, folder)).as_posix()
-    except ValueError:  # on another drive
-        return path.as_posix()
-
-
-def _within_limits(home: str, largest: int, most: int) -> list[str]:
-    """The nearest files first, and of those the smallest. Data goes before other bots."""
-    names: list[str] = []
-    left_out: list[str] = []
-    room, looked_at = largest, 0
-    folders = deque([home])
-    while folders and looked_at < _MOST_LOOKED_AT:
-        files = []
-        with suppress(OSError), os.scandir(folders.popleft()) as entries:
-            for entry in entries:
-                looked_at += 1
-                if entry.is_file():
-                    files.append((entry.name.endswith(".py"), entry.stat().st_size, entry.path))
-                elif entry.is_dir(follow_symlinks=False) and not _is_tooling(entry):
-                    folders.append(entry.path)
-        for _, size, path in sorted(files):
-            fits = size <= room and len(names) < most
-            room -= size * fits
-            (names if fits else left_out).append(os.path.relpath(path, home))
-    if left_out:
-        logging.getLogger("janken.arena").warning(
-            "janken: %s: a bot's own folder takes at most %d MB in %s files, and leaves out %s%s",
-            printable(home),
-            largest // 10**6,
-            f"{most:,}",
-            quote(left_out[0]),
-            " and others" if left_out[1:] else "",
-        )
-    return names
-
-
-def _is_tooling(folder: os.DirEntry[str]) -> bool:
-    return holds_libraries(folder) or folder.name.startswith((".", "__pycache__"))
+def _looked_for(home: str, code: str, working: str) -> list[str]:
+    """For `open("weights.txt")` in bots/a.py: the data in bots/ that the working folder lacks."""
+    home = os.path.realpath(home)
+    if home == working or not os.path.isdir(home):
+        return []
+    data = [name for name in os.listdir(home) if not (name.endswith(".py") or is_litter(name))]
+    lacking = [name for name in data if not os.path.lexists(os.path.join(working, name))]
+    is_named = any((os.path.splitext(name)[1] or name) in code for name in lacking)
+    return [os.path.join(home, name) for name in lacking if is_named]

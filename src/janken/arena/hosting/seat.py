@@ -4,11 +4,12 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Generator
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from janken.arena.botfiles.reading import BotFile
 from janken.arena.guest.adapters import legal_shape
@@ -23,13 +24,14 @@ from janken.arena.hosting.failures import (
     timed_out,
 )
 from janken.arena.hosting.forking import ForkServers
-from janken.arena.hosting.launching import Bot, Hosting, Launcher, Program, Terms
-from janken.arena.hosting.processes import Child, PlainProcess
-from janken.arena.hosting.scratch import Opened, opened_by
+from janken.arena.hosting.launching import Bot, Hosting, Launcher, Place, Program, Terms
+from janken.arena.hosting.opened import Opened, opened_by
+from janken.arena.hosting.processes import Child, PlainProcess, in_a_fork
+from janken.arena.hosting.scratch import Scratch
+
+_Result = TypeVar("_Result")
 
 _LONGEST_ANSWER = 4096
-# What reading a file raises, if it is missing or another bot is writing it.
-_FILE_TROUBLE = {"OSError", "IOError", "JSONDecodeError", "UnpicklingError", "EmptyDataError"}
 # What code raises when a library has changed under it.
 _SIGNS_OF_AGE = {"AttributeError", "IndexError", "OverflowError", "TypeError", "ValueError"}
 
@@ -52,6 +54,8 @@ class Seats:
     def __init__(self, terms: Terms, hosting: Hosting) -> None:
         self._launcher = Launcher(terms, hosting)
         self._servers = ForkServers(terms.loading_time)
+        self._mirrors: tempfile.TemporaryDirectory[str] | None = None
+        self._scratch: Scratch | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -61,27 +65,50 @@ class Seats:
 
     def close(self) -> None:
         self._servers.close()
+        if self._mirrors:
+            self._mirrors.cleanup()
+            self._mirrors = self._scratch = None
 
-    @contextmanager
-    def seat(self, bot: Bot, seed: int) -> Iterator["Seat"]:
+    def seat(self, bot: Bot, seed: int) -> closing["Seat"]:
         """The bot, afresh for one match."""
-        with tempfile.TemporaryDirectory(prefix="janken-", ignore_cleanup_errors=True) as folder:
-            seat = Seat(bot, self._launcher, folder, lambda: self._start(bot, seed, folder))
-            try:
-                yield seat
-            finally:
-                seat.close()
-                if isinstance(bot, BotFile):
-                    seat.opened = opened_by(bot, folder, self._launcher.hosting.users_folder)
+        return closing(Seat(self._attempts(bot, seed)))
 
-    def _start(self, bot: Bot, seed: int, folder: str) -> Child:
+    def in_a_fork(self, job: Callable[[], _Result]) -> _Result:
+        """The job's result. All else that it does is forgotten, but for what the seats learn."""
+        scratch = self._ready_scratch()
+        result, self._scratch, running = in_a_fork(lambda: (job(), scratch, self._servers.running))
+        for libraries in running:
+            self._servers.server_with(libraries)
+        return result
+
+    def _ready_scratch(self) -> Scratch:
+        if not self._scratch:
+            self._mirrors = _temporary_folder()
+            may_trap = _may_fork() and not self._launcher.hosting.debug
+            self._scratch = Scratch(self._mirrors.name, self._launcher.hosting, may_trap)
+        return self._scratch
+
+    def _attempts(self, bot: Bot, seed: int) -> Generator["_Attempt"]:
+        """A process for the bot, and another for each time that its guard has stopped it."""
+        scratch = self._ready_scratch()
+        while True:
+            with _temporary_folder(scratch.folder) as folder, scratch.place(bot, folder) as place:
+                start = partial(self._start, bot, seed, place)
+                with closing(_Attempt(bot, self._launcher, place, start)) as attempt:
+                    yield attempt
+            if place.refusal:
+                raise place.refusal
+            if not place.starts_again:
+                return
+
+    def _start(self, bot: Bot, seed: int, place: Place) -> Child:
         with ExitStack() as stack:
             terminal: int | str | None = None
             if self._launcher.hosting.debug and sys.platform == "win32":
                 terminal = "CONIN$"
             elif self._launcher.hosting.debug:
                 stack.callback(os.close, terminal := os.dup(0))
-            launch = self._launcher.launch(bot, seed, folder, terminal)
+            launch = self._launcher.launch(bot, seed, place, terminal)
             if terminal is None and _may_fork():
                 return self._servers.start(launch)
             try:
@@ -90,16 +117,59 @@ class Seats:
                 raise Failure("could not be started", error.strerror or "") from None
 
 
+def _temporary_folder(parent: str | None = None) -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="janken-", dir=parent, ignore_cleanup_errors=True)
+
+
 class Seat:
-    """Each bot has the same time in either seat, whatever its opponent takes.
+    """One match of one bot. If it must start again, it is first told the match so far."""
+
+    def __init__(self, attempts: Generator["_Attempt"]) -> None:
+        self._attempts, self._attempt = attempts, next(attempts)
+        self._seen: list[str] = []
+
+    @property
+    def printed(self) -> bytes:
+        """All of it once the seat is closed, up to just over `MOST_PRINTED`."""
+        return self._attempt.printed
+
+    @property
+    def opened(self) -> Opened:
+        """Known once the seat is closed."""
+        opened = self._attempt.opened
+        return opened._replace(discarded=opened.discarded or self._attempt.place.discarded)
+
+    def throw(self) -> str:
+        missed: list[str] = []
+        while True:
+            try:
+                for opponent in missed:
+                    self._attempt.throw()
+                    self._attempt.observe(opponent)
+                return self._attempt.throw()
+            except Failure:
+                if not (again := next(self._attempts, None)):
+                    raise
+                self._attempt, missed = again, self._seen
+
+    def observe(self, opponent: str, you: str) -> None:
+        self._seen.append(opponent)
+        self._attempt.observe(opponent)
+
+    def close(self) -> None:
+        self._attempts.close()
+
+
+class _Attempt:
+    """One process of a bot, which has the same time in either seat, whatever its opponent takes.
 
     A guest thinks while its opponent does, and times itself; the seat only has to end a hang. A
     program cannot be asked to, so it is prompted just when its answer is awaited. So is a bot that
     is being debugged, or two could want the terminal at once.
     """
 
-    def __init__(self, bot: Bot, launcher: Launcher, folder: str, start: Callable[[], Child]):
-        self._bot, self._launcher, self._folder, self._start = bot, launcher, folder, start
+    def __init__(self, bot: Bot, launcher: Launcher, place: Place, start: Callable[[], Child]):
+        self._bot, self._launcher, self.place, self._start = bot, launcher, place, start
         self._is_program = isinstance(bot, Program)
         self._takes_turns = self._is_program or launcher.hosting.debug
         self._path = bot.filename if isinstance(bot, BotFile) else ""
@@ -109,8 +179,7 @@ class Seat:
         self._has_thrown = self._closed = False
         self._status: int | None = None
         self._child: Child | None = None
-        self._failure: Failure | None = None
-        self.opened = Opened()  # known once the match is over
+        self.opened = Opened()
         if not self._takes_turns:
             with suppress(Failure):  # it will be raised again, at the first throw
                 self._child = start()
@@ -118,24 +187,17 @@ class Seat:
 
     @property
     def printed(self) -> bytes:
-        """All of it once the seat is closed, up to just over `MOST_PRINTED`."""
         return bytes(self._child.printed) if self._child else b""
 
     def throw(self) -> str:
-        if self._failure:
-            raise self._failure
-        try:
-            child = self._child = self._child or self._start()
-            if self._takes_turns:
-                self._ask(child)
-            allowed = self._launcher.timeout if self._has_thrown else self._await_loading(child)
-            line = self._read_line(child, allowed)
-            return self._shape_of.get(line) or self._parse(line)
-        except Failure as failure:
-            self._failure = failure
-            raise
+        child = self._child = self._child or self._start()
+        if self._takes_turns:
+            self._ask(child)
+        allowed = self._launcher.timeout if self._has_thrown else self._await_loading(child)
+        line = self._read_line(child, allowed)
+        return self._shape_of.get(line) or self._parse(line)
 
-    def observe(self, opponent: str, you: str) -> None:
+    def observe(self, opponent: str) -> None:
         self._prompt = f"{opponent}\n".encode()
         if self._child and not (self._takes_turns or self._closed):
             self._ask(self._child)
@@ -146,6 +208,8 @@ class Seat:
             if not self._is_program:  # which takes every line as a call for another throw
                 self._ask(self._child)
             self._status = self._child.finish()
+            if isinstance(self._bot, BotFile):
+                self.opened = opened_by(self._bot, self.place, self._launcher.hosting.users_folder)
 
     def _ask(self, child: Child) -> None:
         if self._prompt:
@@ -185,8 +249,8 @@ class Seat:
     def _why_it_ended(self, time_waited: float | None) -> Failure:
         self.close()
         facts: dict[str, Any] = {}
-        with suppress(OSError, ValueError):
-            facts = json.loads(Path(self._folder, FAILURE).read_bytes())
+        with suppress(ValueError):
+            facts = json.loads(self._note(FAILURE))
         if "unstarted" in facts:
             return Failure("could not be started", facts["unstarted"])
         if facts and "late" not in facts:
@@ -194,12 +258,16 @@ class Seat:
         time_waited = facts.get("late", time_waited)
         what = timed_out(time_waited) if time_waited else ending(self._status)
         if isinstance(self._bot, BotFile):
-            dump = Path(self._folder, DUMP)
-            text = dump.read_text("utf-8", "replace") if dump.exists() else ""
-            return failure_from_dump(what, text, self._path, self._bot.source)
+            return failure_from_dump(what, self._note(DUMP), self._path, self._bot.source)
         is_silent_program = time_waited and self._is_program
         hint = "does it end each answer with a newline, and flush?" if is_silent_program else ""
         return Failure(what, hint)
+
+    def _note(self, name: str) -> str:
+        """What the guest has left under this name, with the paths as the user knows them."""
+        note, mirror = Path(self.place.folder, name), self.place.mirror
+        text = note.read_text("utf-8", "replace") if note.exists() else ""
+        return text.replace(mirror.root, "") if mirror else text
 
     def _hint(self, facts: dict[str, Any]) -> str:
         """The flag that may help, if one may."""
@@ -211,9 +279,6 @@ class Seat:
             return "match --debug stops at a breakpoint"
         if "'__name__' not in globals" in facts["detail"]:  # Kaggle runs a file as no module
             return "import the files beside it without a leading dot"
-        is_over_a_file = kinds & _FILE_TROUBLE or facts["detail"] == "Ran out of input"
-        if is_over_a_file and not (bot.brings_its_folder or hosting.scratch):
-            return "--scratch gives each bot a folder of its own, with the files beside it"
         if bot.format in ("kaggle", "fcc") and not hosting.python:
             if "ImportError" in kinds:
                 return "--python runs it with another interpreter's packages"
