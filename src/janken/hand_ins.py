@@ -8,10 +8,12 @@ import os
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from janken.errors import InputError
 from janken.machine import holds_libraries
@@ -26,17 +28,27 @@ _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _TAR_MARK = slice(257, 262)
 _DAMAGE = (EOFError, OSError, RuntimeError, ValueError, zlib.error)
 _TAR_OVERHEAD = 4096  # for each file: its headers and its padding
+# How many times the limits an archive may hold with its libraries, history and builds.
+_SPARE_BYTES, _SPARE_FILES = 5, 10
 # What macOS adds to the archives that it makes.
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$)")
-_LITTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+_LITTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "submission_metadata.yml")
 _ARCHIVE_SUFFIX = re.compile(r"(?i)\.(zip|tar|tgz|tar\.gz)$")
-# As in adalovelace_LATE_1815_2042_day2.py. Moodle's flat files have words for the second number.
-_DELIVERED = re.compile(
-    r"(?P<name>[^_]+?)(?:_(?:LATE|late))?_(?P<id>\d+)_"
-    r"(?P<file_id>\d+_|assignsubmission_file_)?(?P<file>.+)"
+# Ada Lovelace_1815_assignsubmission_file is a folder, or starts the name of each file.
+_MOODLE = re.compile(r"(?P<prefix>.+?)_assignsubmission_[a-z]+_?(?P<file>.*)")
+# As in lovelaceada_LATE_1815_2042_day2.py, team_1_1815_text.html and LATE_anon_aB3xZ_2042_day2.py.
+_CANVAS = re.compile(
+    r"""(?x)
+    (?: (?:LATE_)? (?P<anonymous>anon)
+      | (?P<name> .+? (?: _\d\d? (?=_LATE_ | _\d{3,}_(?:\d{3,}_|text|link)) )? )
+    )
+    (?:_LATE|_late)? _(?P<id> (?(anonymous) [^_]{5} | \d+ ) )_
+    (?: (?P<file_id>\d{3,})_ | (?P<page>(?=(?:text|link)\.html$)) )?
+    (?P<file>.+)"""
 )
-_YEAR = re.compile(r"20[1-3]\d")
-_RESUBMITTED = re.compile(r"-\d+(?=\.\w+$)")  # Canvas makes helper.py into helper-1.py
+# Canvas makes a second helper.py into helper-1.py, but part-1.py and day-2.py are their own names.
+_RESUBMITTED = re.compile(r"(?i)(?<!part)(?<!day)-[1-9]\d?(?=(\.\w+)?$)")
+_MOST_READ_FOR_NAMES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -105,7 +117,8 @@ def hand_ins(
     entries = [e for e in entries if not is_litter(e.name) and os.path.realpath(e) not in own]
     if not entries:
         raise InputError("this folder holds no hand-in", printable(os.fspath(folder)))
-    delivered = _delivered_flat(entries)
+    delivered = _from_canvas([e for e in entries if not _MOODLE.match(e.name)])
+    delivered |= _from_moodle(entries)
     grouped = {path for files in delivered.values() for path in files.values()}
     others = [entry for entry in entries if entry not in grouped]
     uses = Counter([*delivered, *map(_without_suffix, others)])
@@ -129,15 +142,16 @@ def is_archive_name(name: str) -> bool:
 def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
     """The files that an archive of a folder would hold, without history, libraries and builds."""
     for top, folders, files in os.walk(folder):
-        folders[:] = [
-            name
-            for name in sorted(folders)
-            if not (is_litter(name) or holds_libraries(Path(top, name)))
-            and not os.path.exists(Path(top, name, "CACHEDIR.TAG"))
-        ]
+        folders[:] = [name for name in sorted(folders) if not _is_spare(os.path.join(top, name))]
         for path in (Path(top, name) for name in sorted(files) if not _CLUTTER.search(name)):
             if path.is_file():
                 yield path.relative_to(folder).as_posix(), path
+
+
+def _is_spare(folder: str, exists: Callable[[str], bool] = os.path.exists) -> bool:
+    """Whether a folder holds history, libraries or builds, and so none of its owner's work."""
+    is_a_cache = exists(f"{folder}/CACHEDIR.TAG")
+    return is_litter(os.path.basename(folder)) or holds_libraries(folder, exists) or is_a_cache
 
 
 def write_files(files: Iterable[tuple[str, bytes]], folder: str | Path) -> None:
@@ -156,24 +170,70 @@ def _without_suffix(entry: Path) -> str:
     return _ARCHIVE_SUFFIX.sub("", entry.name) if is_archive_name(entry.name) else entry.stem
 
 
-def _delivered_flat(entries: list[Path]) -> dict[str, dict[str, Path]]:
+def _from_moodle(entries: list[Path]) -> dict[str, dict[str, Path]]:
+    """Each pupil's or team's entries, under a name that keeps its id only if another shares it."""
+    pupils: dict[str, dict[str, Path]] = {}
+    for entry in entries:
+        if found := _MOODLE.fullmatch(entry.name):
+            files = pupils.setdefault(found["prefix"], {})
+            name = found["file"]
+            files[name if name and name not in files else entry.name] = entry
+    names = {prefix: re.sub(r"_\d+$", "", prefix) for prefix in pupils}
+    uses = Counter([*names.values(), *map(_without_suffix, entries)])
+    return {names[p] if uses[names[p]] == 1 else p: files for p, files in pupils.items()}
+
+
+def _from_canvas(entries: list[Path]) -> dict[str, dict[str, Path]]:
     """The files that share each pupil's prefix.
 
     `day_2_ada.py` and `day_2_bo.py` are two pupils, and so are `cs_101_ada.py` and `cs_101_bo.py`.
-    So a prefix counts if a file's id follows it, or if its own id is long and other files differ.
+    So a prefix needs two of three signs: an id that is no day or year, other ids in the class,
+    and after it what Canvas puts there, which is a number that no other of its files has.
     """
-    matches = {e: found for e in entries if e.is_file() and (found := _DELIVERED.fullmatch(e.name))}
-    differ = len({found["id"] for found in matches.values()}) > 1
-    pupils: dict[str, dict[str, Path]] = {}
+    matches = {e: found for e in entries if e.is_file() and (found := _CANVAS.fullmatch(e.name))}
+    ids_differ = len({found["id"] for found in matches.values()}) > 1
+    uses = Counter(found.group("name", "id", "file_id") for found in matches.values())
+    pupils: dict[str, dict[Path, str]] = {}
     for entry, found in matches.items():
-        file_id = found["file_id"] or ""
-        is_an_id = (file_id or len(found["id"]) > 2) and not _YEAR.fullmatch(found["id"])
-        has_a_file_id = len(file_id) > 3 and not _YEAR.fullmatch(file_id.rstrip("_"))
-        if has_a_file_id or (is_an_id and differ):
-            files = pupils.setdefault(f"{found['name']}_{found['id']}", {})
-            names = (_RESUBMITTED.sub("", found["file"]), found["file"], entry.name)
-            files[next(name for name in names if name not in files)] = entry
-    return pupils
+        is_numbered = bool(found["file_id"]) and uses[found.group("name", "id", "file_id")] == 1
+        is_marked = is_numbered or found["page"] is not None
+        is_an_id = not re.fullmatch(r"0?\d|20[1-3]\d", found["id"])
+        is_plain = (
+            not found["file_id"] and len(found["id"]) > 2 and "_" not in (found["name"] or "")
+        )
+        if (is_marked or is_plain) and is_marked + is_an_id + ids_differ >= 2:
+            prefix = f"{found['name'] or found['anonymous']}_{found['id']}"
+            pupils.setdefault(prefix, {})[entry] = found["file"]
+    return {prefix: _as_first_named(files) for prefix, files in pupils.items()}
+
+
+def _as_first_named(files: dict[Path, str]) -> dict[str, Path]:
+    """Take off what Canvas added, unless two names would clash or a file uses the name as it is."""
+
+    @cache
+    def words() -> set[str]:
+        found = set()
+        for entry in files:
+            with suppress(OSError), entry.open(encoding="utf-8", errors="replace") as file:
+                found.update(re.findall(r"[\w-]+", file.read(_MOST_READ_FOR_NAMES)))
+        return found
+
+    first = {entry: _RESUBMITTED.sub("", name) for entry, name in files.items()}
+    uses = Counter(first.values())
+    named: dict[str, Path] = {}
+    for entry, name in files.items():
+        if name != first[entry] and uses[first[entry]] == 1 and Path(name).stem not in words():
+            name = first[entry]
+        named[entry.name if name in named else name] = entry
+    return named
+
+
+class _Member(NamedTuple):
+    """A file in an archive. `open` is None for a link or a device."""
+
+    name: str
+    size: int
+    open: Callable[[], IO[bytes] | None] | None
 
 
 def is_archive(data: bytes) -> bool:
@@ -186,15 +246,16 @@ def files_in(data: bytes, shown: str) -> dict[str, bytes]:
 
     files: dict[str, bytes] = {}
     room = LARGEST_UNPACKED
-    members = _in_zip(data) if data.startswith(_ZIP) else _in_tar(data)
     try:
-        for count, (name, content) in enumerate(members, 1):
-            if count > MOST_FILES:
-                raise InputError(f"an archive may hold at most {MOST_FILES:,} files")
-            if content is not None and not _CLUTTER.search(name):
-                files[inner_path(name)] = unpacked = content.read(room + 1)
-                if (room := room - len(unpacked)) < 0:
-                    raise _too_large()
+        members = _wanted(_in_zip(data) if data.startswith(_ZIP) else _in_tar(data))
+        if len(members) > MOST_FILES:
+            raise _too_many()
+        for member in members:
+            if not (content := member.open and member.open()):
+                raise InputError(f"{quote(member.name)} in it is a link or a device, not a file")
+            files[member.name] = unpacked = content.read(room + 1)
+            if (room := room - len(unpacked)) < 0:
+                raise _too_large()
         check_paths(files)
     except InputError as error:
         raise InputError(error.cause, shown) from None
@@ -202,6 +263,29 @@ def files_in(data: bytes, shown: str) -> dict[str, bytes]:
         cause = f"this archive is damaged, or cannot be read: {printable(str(error))}"
         raise InputError(cause, shown) from None
     return files
+
+
+def _wanted(found: Iterable[_Member | None]) -> list[_Member]:
+    """Spare folders stay if they are small and would work here, as a bot's own packages may."""
+    members = []
+    for count, member in enumerate(found, 1):
+        if count > MOST_FILES * _SPARE_FILES:
+            raise _too_many()
+        if member and not _CLUTTER.search(member.name.replace("\\", "/")):
+            members.append(member._replace(name=inner_path(member.name)))
+    fits = len(members) <= MOST_FILES and sum(one.size for one in members) <= LARGEST_UNPACKED
+    if fits and all(one.open and not one.name.endswith("/pyvenv.cfg") for one in members):
+        return members
+    holding = Counter(folder for one in members for folder in _folders_above(one.name))
+    exists = {*holding, *(one.name for one in members)}.__contains__
+    # A folder around all the files is the hand-in itself.
+    spare = {f for f, count in holding.items() if count < len(members) and _is_spare(f, exists)}
+    return [one for one in members if spare.isdisjoint(_folders_above(one.name))]
+
+
+def _folders_above(path: str) -> Iterator[str]:
+    while path := path.rpartition("/")[0]:
+        yield path
 
 
 def inner_path(name: str) -> str:
@@ -217,8 +301,7 @@ def inner_path(name: str) -> str:
 
 def check_paths(files: dict[str, bytes]) -> None:
     for name in files:
-        folder = name
-        while folder := folder.rpartition("/")[0]:
+        for folder in _folders_above(name):
             if folder in files:
                 raise InputError(f"{quote(folder)} in it is both a file and a folder")
 
@@ -227,29 +310,35 @@ def _too_large() -> InputError:
     return InputError(f"an archive may unpack to at most {LARGEST_UNPACKED // 10**6} MB")
 
 
-def _in_tar(data: bytes) -> Iterator[tuple[str, IO[bytes] | None]]:
+def _too_many() -> InputError:
+    return InputError(f"an archive may hold at most {MOST_FILES:,} files")
+
+
+def _in_tar(data: bytes) -> Iterator[_Member | None]:
+    """None stands for a folder."""
     import gzip
     import tarfile
 
     if data.startswith(_GZIP):  # first, because tarfile puts no limit on what headers may claim
-        most = LARGEST_UNPACKED + MOST_FILES * _TAR_OVERHEAD
+        most = LARGEST_UNPACKED * _SPARE_BYTES + MOST_FILES * _TAR_OVERHEAD
         with gzip.open(io.BytesIO(data)) as file:
             data = file.read(most + 1)
         if len(data) > most:
             raise _too_large()
-    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
-        for member in archive:
-            if not (member.isfile() or member.isdir()):
-                raise InputError(f"{quote(member.name)} in it is a link or a device, not a file")
-            yield member.name, archive.extractfile(member)
+    archive = tarfile.TarFile(fileobj=io.BytesIO(data))
+    for member in archive:
+        opener = partial(archive.extractfile, member) if member.isfile() else None
+        yield None if member.isdir() else _Member(member.name, member.size, opener)
 
 
-def _in_zip(data: bytes) -> Iterator[tuple[str, IO[bytes] | None]]:
+def _in_zip(data: bytes) -> Iterator[_Member | None]:
+    """None stands for a folder, whose name Windows PowerShell ends with a backslash."""
     import zipfile
 
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for member in archive.infolist():
-            # zipfile expands the rarer methods without any limit.
-            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise InputError("it is compressed by a method other than the usual one, deflate")
-            yield member.filename, None if member.is_dir() else archive.open(member)
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    for member in archive.infolist():
+        # zipfile expands the rarer methods without any limit.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InputError("it is compressed by a method other than the usual one, deflate")
+        file = _Member(member.filename, member.file_size, partial(archive.open, member))
+        yield None if file.name.endswith(("/", "\\")) else file
