@@ -1,14 +1,16 @@
 import csv
+import os
 import re
+import subprocess
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from janken.check import check_class
-from janken.hand_ins import hand_ins
+from janken.check import check_class, left_out
+from janken.check.programs import solutions_in
 from tests.check.solutions import PYTHON, guide, put
-from tests.helpers import PART_1, PART_2, janken, janken_json
+from tests.helpers import JANKEN, PART_1, PART_2, janken, janken_json, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -45,7 +47,7 @@ def mixed_class(folder):
 
 
 def test_every_hand_in_gets_a_row(mixed_class):
-    arguments = ["check", "--class", "class", "--csv", put("class/marks.csv", "")]
+    arguments = ["check", "--class", "class", "--csv", "class/marks.csv"]
     rows = janken_json(*arguments, status=1)["hand_ins"]
     assert {row["name"]: (row["part1"], row["part2"]) for row in rows} == {
         "01_ada": ("right", "right"),
@@ -68,20 +70,48 @@ def test_every_hand_in_gets_a_row(mixed_class):
 
 
 def test_without_the_flag_each_entry_is_checked_or_left_out(mixed_class):
-    result = janken_json("check", "class", status=1)
-    named = [e["solution"] for e in result["solutions"]] + [e["path"] for e in result["left_out"]]
+    reasons = {Path(one.path).name: one.reason for one in left_out(["class"])}
+    checked = {path.relative_to("class").parts[0] for path in solutions_in(Path("class"))}
     entries = {path.name for path in Path("class").iterdir()} - {".DS_Store", "__MACOSX"}
-    assert {Path(name).parts[1] for name in named} == entries
-    assert "di.zip (it is an archive" in janken("check", "class", status=1).stdout
+    assert checked == entries - reasons.keys() == {"01_ada", "02_bo", "03_cy", "=Zoë.awk"}
+    assert "it is an archive" in reasons["di.zip"]
 
 
 def test_a_program_is_run_and_its_helper_is_not(folder):
     helper = PYTHON.replace("print", "if __name__ == '__main__': print")
-    put("class/ada_101_5001_day2-1.py", "from helper import one, two\nprint(one)\nprint(two + 1)")
+    put("class/ada_101_5001_main-1.py", "from middle import *\nprint(one)\nprint(two + 1)")
+    put("class/ada_101_5003_middle.py", "from helper import one, two")
     put("class/ada_101_5002_helper-1.py", helper)
     (mark,) = check_class("class")
-    assert [report.solution for report in mark.reports] == ["day2.py"]
+    assert [report.solution for report in mark.reports] == ["main.py"]
     assert (mark.name, mark.part1, mark.part2) == ("ada_101", "right", "wrong")
+
+
+def test_two_parts_from_canvas(folder):
+    for part in (1, 2):
+        put(f"class/pupil_4412_9021{part}_part-{part}.awk", awk(part))
+    (mark,) = check_class("class")
+    assert (mark.name, mark.part1, mark.part2) == ("pupil_4412", "right", "right")
+    assert [report.solution for report in mark.reports] == ["part-1.awk", "part-2.awk"]
+
+
+def test_the_program_is_found_among_500_modules(folder):
+    for n in range(500):
+        put(f"class/ada/a{n}.py", f"import a{n // 2}")
+    put("class/ada/day2.awk", awk(1, 2))
+    (mark,) = check_class("class")
+    assert [(one.solution, one.verdict) for one in mark.reports] == [("day2.awk", "right")]
+
+
+def test_no_pupils_code_is_left_after_sigterm(folder):
+    put("class/ada.sh", 'echo > "$RECORD"; exec sleep 100')
+    temporary, record = folder / "tmp", folder / "record"
+    temporary.mkdir()
+    environment = os.environ | {"TMPDIR": str(temporary), "RECORD": str(record)}
+    with subprocess.Popen([*JANKEN, "check", "--class", "class"], env=environment) as process:
+        wait_until(record.exists, 60)
+        process.terminate()
+    wait_until(lambda: not os.listdir(temporary), 60)
 
 
 def test_everyone_is_judged_on_one_guide_in_one_spelling(folder):
@@ -112,37 +142,12 @@ def test_an_archive_past_the_limits_is_refused_in_its_own_row(folder, monkeypatc
 
 
 @pytest.mark.parametrize(
-    "layout",
-    [
-        ["Pupil Nº{n}_{id}_assignsubmission_file_/day2.py"],  # Moodle
-        [f"Pupil Nº{{n}}_{{id}}_assignsubmission_file_{name}.py" for name in ("day2", "helper")],
-        ["pupil{n}_{id}_7{id}_day2.py", "pupil{n}_LATE_{id}_8{id}_helper.py"],  # Canvas
-        ["day-2-pupil{n}/day2.py", "day-2-pupil{n}/.git/HEAD"],  # GitHub Classroom
-        ["day_2_pupil{n}.py"],
-        ["cs_101_pupil{n}.py"],
-        ["aoc_2022_{n}_pupil.py"],
-    ],
-)
-def test_a_class_of_30_is_30_hand_ins(folder, layout):
-    for n in range(30):
-        for name in layout:
-            put("class/" + name.format(n=n, id=1000 + 7 * n), "")
-    assert len({hand_in.name for hand_in in hand_ins("class")}) == len(hand_ins("class")) == 30
-
-
-def test_a_suffix_stays_where_names_would_clash(folder):
-    for name in ("ada.py", "ada.js", "bo.tar.gz", "cy/a", "cy.zip"):
-        put(f"class/{name}", "")
-    assert [one.name for one in hand_ins("class")] == ["ada.js", "ada.py", "bo", "cy", "cy.zip"]
-
-
-@pytest.mark.parametrize(
     ("arguments", "status", "said"),
     [
         ("a.py --csv marks.csv", 2, "go with --class"),
         ("a.py --class .", 2, "takes no SOLUTION"),
         ("--class gone", 1, "no such folder"),
-        ("--class . --csv a.py", 1, "not overwritten"),
+        ("--class . --csv a.py", 1, "not replaced"),
         ("--class . --guide a.py", 1, "line 1"),
     ],
 )

@@ -6,8 +6,9 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,8 +69,11 @@ _ENVIRONMENTS = (".venv", "venv", "env")
 _PYTHON = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 _PROGRAM = "program.exe" if os.name == "nt" else "program"
 _C_FAMILY = (".c", ".cc", ".cpp", ".cxx")
-_HAS_MAIN = re.compile(r"\bmain\s*\(")
 _INCLUDE = re.compile(r'#\s*include\s*["<](?:\.\.?/)*([^">]+)[">]')
+_JAVA_COMMENT_OR_TEXT = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'\\?.'""")
+_JAVA_TYPE = re.compile(
+    r"(\bpublic\s+)?(?:(?:final|abstract)\s+)?\b(?:class|record|enum|interface)\s+(\w+)"
+)
 
 
 def read_source(path: Path) -> str:
@@ -81,6 +85,10 @@ def read_source(path: Path) -> str:
 
 def is_source(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES
+
+
+def has_main(path: Path) -> bool:
+    return bool(re.search(r"\bmain\s*\(", read_source(path)))
 
 
 def nearest(folder: Path, pattern: str) -> Path | None:
@@ -109,8 +117,15 @@ def _just(*command: str | Path) -> Recipe:
     return Recipe((Start(tuple(map(str, command))),))
 
 
-def _built(program: Path, *builds: tuple[str | Path, ...]) -> Recipe:
-    return Recipe(_just(program).starts, tuple(tuple(map(str, build)) for build in builds))
+def _built(program: Path, *builds: Iterable[object]) -> Recipe:
+    commands = dict.fromkeys(tuple(map(str, build)) for build in builds)
+    return Recipe(_just(program).starts, tuple(commands))
+
+
+def _helpers_beside(file: Path) -> list[Path]:
+    """The sources that may make one program with it."""
+    others = set(file.parent.glob(f"*{file.suffix}")) - {file, *file.parent.glob("*_test.*")}
+    return sorted(filterfalse(has_main, others) if has_main(file) else others)
 
 
 def _installed(file: Path, *choices: str) -> Command:
@@ -137,7 +152,7 @@ def _python(file: Path, scratch: Scratch) -> Recipe:
     on_the_path = None if os.name == "nt" else shutil.which("python3")  # there, it opens a shop
     others = (*(_shebang(file)[:1] if on_the_path else ()), on_the_path, sys.executable)
     python = str(next(filter(None, (*filter(os.path.exists, own), *others))))
-    if file.suffix == ".ipynb":
+    if file.suffix.lower() == ".ipynb":
         script: Command = (str(Path(__file__).parent / "inside/notebook.py"), str(file))
     else:
         script = (str(file),)
@@ -152,30 +167,34 @@ def _python(file: Path, scratch: Scratch) -> Recipe:
 
 def _c(file: Path, scratch: Scratch) -> Recipe:
     """With the sources that belong to the headers that it includes; alone; with all near them."""
-    is_c = file.suffix == ".c"
+    # To a compiler, DAY2.C is C++. To its author on Windows, it is C.
+    is_c = file.suffix == ".c" or (
+        file.suffix == ".C" and not re.search(r"\bstd\b", read_source(file))
+    )
     compiler = _installed(file, *(("cc", "gcc", "clang") if is_c else ("c++", "g++", "clang++")))
-    copies = [scratch.path(original) for original in scratch.files]
-    copies.sort(key=lambda path: -len(os.path.commonpath([path, file])))
-    needed = [file]
+    by_stem: dict[str, list[Path]] = {}  # nearest first
+    copies = map(scratch.path, scratch.files)
+    for path in sorted(copies, key=lambda path: -len(os.path.commonpath([path, file]))):
+        by_stem.setdefault(path.stem, []).append(path)
+    waiting, needed = [file], {file: None}
     folders: dict[str, None] = {}
-    for source in needed:
+    for source in waiting:
         for name in _INCLUDE.findall(read_source(source)):
-            header = next((path for path in copies if path.match(f"*/{name}")), None)
+            namesakes = by_stem.get(Path(name).stem, [])
+            header = next((path for path in namesakes if path.match(f"*/{name}")), None)
             if header and header not in needed:
                 folders[f"-I{str(header).removesuffix(name)}"] = None
-                twins = (p for p in copies if p.stem == header.stem and p.suffix in _C_FAMILY)
-                needed += [header, *[twin for twin in twins if twin not in needed][:1]]
-    sources = [path for path in copies if path.suffix in _C_FAMILY and path != file]
-    belonging = [path for path in sources if path in needed]
-    beside = [path for path in sources if path.parent in {header.parent for header in needed[1:]}]
+                twins = [p for p in namesakes if p.suffix in _C_FAMILY and p not in needed][:1]
+                waiting += [header, *twins]
+                needed |= dict.fromkeys([header, *twins])
+    near = {path.parent for path in waiting[1:]}
+    sources = [p for paths in by_stem.values() for p in paths if p.suffix in _C_FAMILY]
+    helpers = [p for p in sources if p.parent in near and p != file and not has_main(p)]
     program = scratch.own / _PROGRAM
+    build = (*compiler, "-w", *folders, "-o", program, "-xc" if is_c else "-xc++", file, "-xnone")
     newest: Command = () if is_c else ("-std=c++2b",)
-    builds = []
-    for others, standard in ((belonging, newest), ([], ()), (beside, newest)):
-        helpers = (str(path) for path in others if not _HAS_MAIN.search(read_source(path)))
-        files = (str(file), *helpers)
-        builds.append((*compiler, "-w", *standard, *folders, "-o", str(program), *files, "-lm"))
-    return _built(program, *dict.fromkeys(builds))
+    endings = ((*newest, *filter(needed.__contains__, helpers)), (), (*newest, *helpers))
+    return _built(program, *((*build, *ending, "-lm") for ending in endings))
 
 
 def _rust(file: Path, scratch: Scratch) -> Recipe:
@@ -183,7 +202,9 @@ def _rust(file: Path, scratch: Scratch) -> Recipe:
     target = _cargo_target(file, manifest) if manifest else None
     if target is None:
         program = scratch.own / _PROGRAM
-        return _built(program, (*_installed(file, "rustc"), "--edition=2021", "-o", program, file))
+        rustc = (*_installed(file, "rustc"), "--crate-name=solution")
+        builds = ((*rustc, f"--edition={year}", "-o", program, file) for year in (2021, 2024))
+        return _built(program, *builds)
     choice = ("-q", "--manifest-path", str(manifest), *target)
     cargo = _installed(file, "cargo")
     return Recipe((Start((*cargo, "run", *choice, "--")),), ((*cargo, "build", *choice),))
@@ -201,7 +222,7 @@ def _cargo_target(file: Path, manifest: Path) -> Command | None:
     if flag := {"bin": "--bin", "examples": "--example"}.get(unit.parent.name):
         return (flag, unit.stem)
     main = manifest.parent / "src/main.rs"
-    if file != main and _HAS_MAIN.search(read_source(file)):
+    if file != main and has_main(file):
         return None
     if file != main and re.search(r"(?i)day_?(?!0?2\D)\d", read_source(main)):
         raise Unchecked(_IS_A_MODULE.format("cargo run -- 2"))
@@ -214,35 +235,42 @@ def _go(file: Path, scratch: Scratch) -> Recipe:
     if not re.search(r"(?m)^package main\b", read_source(file)):
         raise Unchecked(_IS_A_MODULE.format("go run . 2"))
     program = scratch.own / _PROGRAM
-    build: tuple[str | Path, ...] = (*_installed(file, "go"), "build", "-o", program, file)
-    others = [path for path in file.parent.glob("*.go") if not path.stem.endswith("_test")]
-    helpers = [path for path in others if path != file and "func main(" not in read_source(path)]
-    return _built(program, build, (*build, *helpers), (*build[:-1], *others))
+    build = (*_installed(file, "go"), "build", "-o", program, file)
+    return _built(program, build, (*build, *_helpers_beside(file)))
 
 
 def _java(file: Path, scratch: Scratch) -> Recipe:
-    source = read_source(file)
-    package = re.search(r"(?m)^\s*package\s+([\w.]+)\s*;", source)
+    code = _JAVA_COMMENT_OR_TEXT.sub("", read_source(file))
+    package = re.search(r"\bpackage\s+([\w.]+)\s*;", code)
     folders = package[1].split(".") if package else []
     top = file.parents[min(len(folders), len(file.parents) - 1)]
-    outermost = re.findall(r"(?m)^(?:\w+ )*class (\w+)", source.partition("void main")[0])
-    main = ".".join([*folders, outermost[-1] if outermost else file.stem])
-    if public := re.search(r"(?m)^public (?:\w+ )*class (\w+)", source):  # Windows ignores case
-        file = file.with_stem(public[1])
-        scratch.write(file, source.encode(errors="surrogateescape"))
+    main = public = file.stem
+    for found in _JAVA_TYPE.finditer(code):
+        before = code[: found.start()]
+        if before.count("{") == before.count("}"):
+            main = main if re.search(r"void\s+main\b", before) else found[2]
+            public = found[2] if found[1] else public
+    named = file.with_name(f"{public}.java")  # javac insists on it
+    if not (named.exists() and named.samefile(file)):
+        named.unlink(missing_ok=True)
+        named.hardlink_to(file)
+    helpers = [path for path in _helpers_beside(named) if not path.samefile(file)]
+    # Any bytes are good Latin-1, and those that are no UTF-8 are nearly always in comments.
+    is_utf_8 = not any(re.search("[\udc80-\udcff]", read_source(p)) for p in (file, *helpers))
     classes = str(scratch.own / "classes")
     paths = os.pathsep.join(map(str, [classes, top, top.parent / "resources"]))
     build = (*_installed(file, "javac"), "-nowarn", "-d", classes, "-sourcepath", str(top))
-    siblings = map(str, file.parent.glob("*.java"))
-    start = Start(("java", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-cp", paths, main))
-    return Recipe((start,), ((*build, str(file)), (*build, *siblings)))
+    build += ("-encoding", "UTF-8" if is_utf_8 else "ISO-8859-1", str(named))
+    java = ("java", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-cp", paths)
+    start = Start((*java, ".".join([*folders, main])))
+    return Recipe((start,), tuple(dict.fromkeys([build, (*build, *map(str, helpers))])))
 
 
 def _kotlin(file: Path, scratch: Scratch) -> Recipe:
     jar = str(scratch.own / "program.jar")
     build = (*_installed(file, "kotlinc"), "-include-runtime", "-d", jar, str(file))
-    helpers = [str(p) for p in file.parent.glob("*.kt") if "fun main(" not in read_source(p)]
-    return Recipe((Start(("java", "-jar", jar)),), (build, (*build, *helpers)))
+    builds = (build, (*build, *map(str, _helpers_beside(file))))
+    return Recipe((Start(("java", "-jar", jar)),), builds)
 
 
 def _dotnet(file: Path, scratch: Scratch) -> Recipe:

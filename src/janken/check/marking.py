@@ -2,17 +2,20 @@
 
 import re
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from janken.check.api import TIMEOUT, Checker, Name, Progress, on_all_cores
-from janken.check.languages import is_source, read_source
+from janken.check.languages import has_main, is_source, read_source
 from janken.check.output import part_named
 from janken.check.probes import FULL, Form, GuideFile, guide_in
 from janken.check.programs import is_test_or_header, sources_in, why_no_solution
 from janken.check.report import EITHER_PART, Report
+from janken.check.workspace import Temporary
 from janken.errors import InputError
 from janken.guide import Guide
 from janken.guide.rounds import PARTS
@@ -43,17 +46,21 @@ def check_class(
     *,
     guide: Name | None = None,
     timeout: float = TIMEOUT,
+    mend: bool = False,
     passed_over: Iterable[Name | None] = (),
     progress: Progress = lambda done, total: None,
 ) -> list[Mark]:
     """Check every hand-in in a folder, on all cores. They run with the caller's rights.
 
     All are judged on `guide`, spelled as it is, or else on one as the site serves it. The files in
-    `passed_over`, such as a sheet of marks, are no hand-ins.
+    `passed_over`, such as a sheet of marks, are no hand-ins. With `mend`, the feedback gives the
+    line to change, where one is found.
     """
-    checker = replace(Checker.of(folder, None, None, timeout), common=_common_guide(guide))
+    checker = replace(Checker.of(folder, None, None, timeout, mend), common=_common_guide(guide))
     found = hand_ins(folder, [guide, *passed_over])
-    return on_all_cores(lambda one: _mark(one, checker), found, checker.cancelled, progress)
+    with Temporary() as temporary:
+        mark = partial(_mark, checker=checker, unpack_in=temporary.top)
+        return on_all_cores(mark, found, checker.cancelled, progress)
 
 
 def _common_guide(path: Name | None) -> GuideFile:
@@ -66,9 +73,9 @@ def _common_guide(path: Name | None) -> GuideFile:
     return guide._replace(is_example=False)
 
 
-def _mark(hand_in: HandIn, checker: Checker) -> Mark:
-    with tempfile.TemporaryDirectory(prefix="janken-hand-in-") as temporary:
-        top = Path(temporary).resolve()
+def _mark(hand_in: HandIn, checker: Checker, unpack_in: Path) -> Mark:
+    with tempfile.TemporaryDirectory(dir=unpack_in) as temporary:
+        top = Path(temporary)
         try:
             files = hand_in.files()
             write_files(files.items(), top)
@@ -106,30 +113,34 @@ def _is_renamed(name: str) -> bool:
 
 def _programs(top: Path) -> list[Path]:
     """Its source files, without tests, helpers and other days', unless that leaves none."""
-    found = sources = sources_in(top)
-    texts = {path: read_source(path) for path in sources if not is_test_or_header(path)}
+    found = sources_in(top)
+    doubts = {path: why_no_solution(path, top) or "" for path in found}
+    own = {path for path in found if not is_test_or_header(path)}
+    importers: defaultdict[str, list[Path]] = defaultdict(list)
+    for path in own:
+        for word in _imported_words(path) - {path.stem}:
+            importers[word].append(path)
+    waiting = [path for path in own if part_named(path.stem) or not doubts[path]]
+    concerned = set(waiting)  # with the puzzle, in their own text or through what they import
+    for path in waiting:
+        waiting += set(importers[path.stem]) - concerned
+        concerned.update(importers[path.stem])
+
+    def is_a_helper(path: Path) -> object:
+        return not has_main(path) if path.suffix.lower() in _NEEDS_A_MAIN else importers[path.stem]
+
     for is_wanted in (
-        lambda path: path in texts,
-        lambda path: "another day" not in (why_no_solution(path, top) or ""),
-        lambda path: not _is_a_helper(path, texts) or part_named(path.stem),
-        lambda path: (
-            part_named(path.stem) or not why_no_solution(path, top) or _imports(path, texts)
-        ),
+        lambda path: path in own,
+        lambda path: "another day" not in doubts[path],
+        lambda path: part_named(path.stem) or not is_a_helper(path),
+        lambda path: path in concerned,
     ):
         found = list(filter(is_wanted, found)) or found
     return found
 
 
-def _imports(path: Path, texts: dict[Path, str]) -> list[Path]:
-    """The other files that a file names on the lines where it imports."""
-    words = set(re.findall(r"[\w-]+", " ".join(_IMPORT.findall(texts.get(path, "")))))
-    return [other for other in texts if other.stem in words and other.stem != path.stem]
-
-
-def _is_a_helper(path: Path, texts: dict[Path, str]) -> bool:
-    if path.suffix in _NEEDS_A_MAIN:
-        return not re.search(r"\bmain\s*\(", texts.get(path, ""))
-    return any(path in _imports(other, texts) for other in texts)
+def _imported_words(path: Path) -> set[str]:
+    return set(re.findall(r"[\w-]+", " ".join(_IMPORT.findall(read_source(path)))))
 
 
 def _grade(reports: tuple[Report, ...], part: int) -> Grade:

@@ -159,16 +159,17 @@ def _only_solution(folder: Path) -> Path:
 
 
 def _from_file(file: Path, arguments: list[str], working: Path, scratch: Scratch) -> Program:
+    suffix = file.suffix.lower()
     projects = (nearest(file.parent, pattern) for pattern in _PROJECT_FILES)
-    project = next(filter(None, projects), None) if file.suffix in (".rs", ".go", ".cs") else None
+    project = next(filter(None, projects), None) if suffix in (".rs", ".go", ".cs") else None
     if not scratch.holds(file):
         scratch.copy(working if file.is_relative_to(working) else file.parent)
     if project and not scratch.holds(project):
         scratch.copy(project.parent)
     scratch.copy_file(file)
-    if file.suffix in (".js", ".ts") and (package := nearest(file.parent, "package.json")):
+    if suffix in (".js", ".ts") and (package := nearest(file.parent, "package.json")):
         scratch.copy_file(package)  # it says whether the file is a module
-    home = project.parent if project and file.suffix != ".go" else file.parent
+    home = project.parent if project and suffix != ".go" else file.parent
     folders = [folder for folder in (home, *home.parents) if scratch.holds(folder)] or [home]
     if guide := _guide_named_from(working, file):
         scratch.copy_file(guide)

@@ -30,11 +30,8 @@ class TooLarge(InputError):
     """A folder past the limits."""
 
 
-class Scratch:
-    """A temporary folder, in which each copy stands under the whole path of its original.
-
-    Its janitor outlives janken, and cleans up if janken is killed.
-    """
+class Temporary:
+    """A temporary folder with a janitor, which outlives janken and cleans up if it is killed."""
 
     def __init__(self) -> None:
         self.top = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
@@ -45,6 +42,21 @@ class Scratch:
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        janitor.remove(self.top)
+        with self._janitor:
+            self._janitor.kill()
+
+
+class Scratch(Temporary):
+    """A temporary folder, in which each copy stands under the whole path of its original."""
+
+    def __init__(self) -> None:
+        super().__init__()
         self.own = self.top / "janken"  # for what has no original
         self.mirror = self.top / "files"
         self.temporary = self.top / "tmp"
@@ -54,14 +66,6 @@ class Scratch:
         self._roots: list[Path] = []
         self._written: dict[Path, bytes | None] = {}
         self._megabytes = 0.0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        janitor.remove(self.top)
-        with self._janitor:
-            self._janitor.kill()
 
     def path(self, original: Path) -> Path:
         """On Windows, the drive's letter becomes a folder."""

@@ -5,6 +5,7 @@ Every process of a solution has the scratch folder in its environment, or works 
 
 import os
 import shutil
+import signal
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -43,6 +44,7 @@ def remove(path: str | os.PathLike[str]) -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # which a service manager sends to all at once
     sys.stdin.read()
     end_processes(sys.argv[1])
     remove(sys.argv[1])

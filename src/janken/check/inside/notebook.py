@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import sys
+from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Any
 
@@ -18,45 +19,54 @@ def main() -> None:
     path = sys.argv[1]
     sys.argv, sys.path[0] = sys.argv[1:], ""
     with open(path, encoding="utf-8-sig") as file:
-        cells = ["".join(c["source"]) for c in json.load(file)["cells"] if c["cell_type"] == "code"]
-    cells = [_TIMED.sub(r"\1", _SKIPPED.sub(r"\1pass", cell)) for cell in cells]
-    if find_spec("IPython"):
-        run_in_ipython(cells)
-    else:
-        run_as_plain_python(cells)
+        cells = [cell for cell in json.load(file)["cells"] if cell["cell_type"] == "code"]
+    run = ipython() if find_spec("IPython") else plain_python()
+    for number, cell in enumerate(cells, start=1):
+        tags = cell.get("metadata", {}).get("tags", ())
+        if "skip-execution" in tags:
+            continue
+        error = run(_TIMED.sub(r"\1", _SKIPPED.sub(r"\1pass", "".join(cell["source"]))))
+        if error and "raises-exception" not in tags:
+            sys.exit(f"cell {number}: {type(error).__name__}: {error}")
 
 
-def run_in_ipython(cells: "list[str]") -> None:
+def ipython() -> "Callable[[str], BaseException | None]":
+    """A function that runs a cell, and returns its error."""
     from IPython.core.interactiveshell import InteractiveShell
     from traitlets.config import Config
 
     def nothing(*arguments: object, **keywords: object) -> None:
         pass
 
+    def run(cell: str) -> Any:
+        result = shell.run_cell(cell)
+        return result.error_before_exec or result.error_in_exec
+
     shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.displayhook.write_output_prompt = shell.showtraceback = shell.showsyntaxerror = nothing
     shell.set_hook("show_in_pager", nothing)  # as for `len?`
-    for number, cell in enumerate(cells, start=1):
-        result = shell.run_cell(cell)
-        if error := result.error_before_exec or result.error_in_exec:
-            sys.exit(f"cell {number}: {type(error).__name__}: {error}")
+    return run
 
 
-def run_as_plain_python(cells: "list[str]") -> None:
+def plain_python() -> "Callable[[str], BaseException | None]":
+    """The same, for a Python that has no IPython."""
     names = {"__name__": "__main__", "display": print}
-    for number, cell in enumerate(cells, start=1):
-        where = f"cell {number}"
+
+    def run(cell: str) -> "Exception | None":
         if re.search(r"(?m)^\s*(%%|%run\b|\w+ *= *[!%]|[\w.]+\?\??$)", cell):
-            sys.exit(f"ModuleNotFoundError: {where} needs IPython, which this Python lacks")
-        tree = ast.parse(_SHELL_OR_MAGIC.sub(r"\1pass", cell), where)
-        last = tree.body[-1] if tree.body else None
-        if isinstance(last, ast.Expr):  # a notebook shows its value
-            tree.body.pop()
-        exec(compile(tree, where, "exec"), names)
-        if isinstance(last, ast.Expr):
-            value = eval(compile(ast.Expression(last.value), where, "eval"), names)
-            if value is not None:
-                print(value)
+            return ModuleNotFoundError("it needs IPython, which this Python lacks")
+        try:
+            body = ast.parse(_SHELL_OR_MAGIC.sub(r"\1pass", cell), "the cell").body
+            shown = bool(body) and isinstance(body[-1], ast.Expr)  # a notebook shows its value
+            exec(compile(ast.Module(body[:-1] if shown else body, []), "cell", "exec"), names)
+            if shown:
+                exec(compile(ast.Interactive(body[-1:]), "cell", "single"), names)
+        except Exception as error:
+            return error
+        return None
+
+    sys.displayhook = lambda value: value is None or print(value)
+    return run
 
 
 if __name__ == "__main__":
