@@ -155,6 +155,11 @@ def test_a_small_package_that_is_handed_in_stays(folder):
     assert delivered() == {"ada": ["day2.js", "node_modules/sum/index.js"]}
 
 
+def test_a_hand_in_that_is_its_own_virtual_environment(folder):
+    pack("ada.zip", dict.fromkeys(["a/day2.py", "a/pyvenv.cfg", "a/lib/site-packages/b.py"], ""))
+    assert delivered() == {"ada": ["a/day2.py", "a/pyvenv.cfg"]}
+
+
 def test_no_path_leads_out_from_a_spare_folder(folder):
     pack("ada.zip", {"day2.py": "", ".venv/pyvenv.cfg": "", ".venv/../../bo.py": ""})
     with pytest.raises(InputError, match="outside its folder"):

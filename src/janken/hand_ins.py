@@ -276,11 +276,15 @@ def _wanted(found: Iterable[_Member | None]) -> list[_Member]:
     fits = len(members) <= MOST_FILES and sum(one.size for one in members) <= LARGEST_UNPACKED
     if fits and all(one.open and not one.name.endswith("/pyvenv.cfg") for one in members):
         return members
-    holding = Counter(folder for one in members for folder in _folders_above(one.name))
-    exists = {*holding, *(one.name for one in members)}.__contains__
-    # A folder around all the files is the hand-in itself.
-    spare = {f for f, count in holding.items() if count < len(members) and _is_spare(f, exists)}
-    return [one for one in members if spare.isdisjoint(_folders_above(one.name))]
+    names = [one.name for one in members]
+    exists = {*names, *map(os.path.dirname, names)}.__contains__
+    around_all = len(os.path.commonpath(names))  # such a folder is the hand-in itself
+
+    def is_own(member: _Member) -> bool:
+        folders = (f for f in _folders_above(member.name) if len(f) > around_all)
+        return not any(_is_spare(folder, exists) for folder in folders)
+
+    return list(filter(is_own, members))
 
 
 def _folders_above(path: str) -> Iterator[str]:

@@ -88,3 +88,10 @@ def test_a_notebooks_tags_are_heeded(recipe_for, folder, flags):
     done = subprocess.run([sys.executable, *flags, *script], capture_output=True, env=environment)
     assert done.stdout.split() == [b"1", b"3"]
     assert done.stderr == b"cell 5: ZeroDivisionError: division by zero\n"
+
+
+@pytest.mark.parametrize("data", [b"", b"[]", b'{"worksheets": []}', b'{"cells": [{"cell_t'])
+def test_a_damaged_notebook(recipe_for, data):
+    _, *script = recipe_for("day2.ipynb", data).starts[0].command
+    done = subprocess.run([sys.executable, "-S", *script], capture_output=True, text=True)
+    assert done.stderr.startswith("the notebook is damaged")

@@ -15,7 +15,7 @@ from janken.check.report import Unchecked
 from janken.check.workspace import Scratch, TooLarge, walk
 from janken.hand_ins import is_archive_name, is_litter
 from janken.machine import split_command
-from janken.text import listing, printable, quote
+from janken.text import printable, quote, some
 
 PLACEHOLDER = "{}"
 
@@ -148,14 +148,11 @@ def widen(program: Program, working: Path, scratch: Scratch) -> bool:
 
 def _only_solution(folder: Path) -> Path:
     found = solutions_in(folder)
-    if not found:
-        raise Unchecked(
-            "this folder holds no source file that looks like a solution; name the file"
-        )
-    if len(found) > 1:
-        names = listing([printable(str(path.relative_to(folder))) for path in found[:5]])
-        raise Unchecked(f"this folder holds several solutions; name one, such as {names}")
-    return found[0]
+    if len(found) == 1:
+        return found[0]
+    names = some(printable(str(path.relative_to(folder))) for path in found)
+    holds = f"several solutions ({names})" if found else "no source file that looks like a solution"
+    raise Unchecked(f"this folder holds {holds}; name the file")
 
 
 def _from_file(file: Path, arguments: list[str], working: Path, scratch: Scratch) -> Program:

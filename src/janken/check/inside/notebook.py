@@ -18,14 +18,17 @@ _SHELL_OR_MAGIC = re.compile(r"(?m)^( *)[%!][a-z].*")
 def main() -> None:
     path = sys.argv[1]
     sys.argv, sys.path[0] = sys.argv[1:], ""
-    with open(path, encoding="utf-8-sig") as file:
-        cells = [cell for cell in json.load(file)["cells"] if cell["cell_type"] == "code"]
+    try:
+        with open(path, "rb") as file:
+            code = (cell for cell in json.load(file)["cells"] if cell["cell_type"] == "code")
+        cells = [("".join(c["source"]), c.get("metadata", {}).get("tags", ())) for c in code]
+    except (ValueError, KeyError, TypeError) as damage:
+        sys.exit(f"the notebook is damaged, or not in Jupyter's format 4: {damage}")
     run = ipython() if find_spec("IPython") else plain_python()
-    for number, cell in enumerate(cells, start=1):
-        tags = cell.get("metadata", {}).get("tags", ())
+    for number, (cell, tags) in enumerate(cells, start=1):
         if "skip-execution" in tags:
             continue
-        error = run(_TIMED.sub(r"\1", _SKIPPED.sub(r"\1pass", "".join(cell["source"]))))
+        error = run(_TIMED.sub(r"\1", _SKIPPED.sub(r"\1pass", cell)))
         if error and "raises-exception" not in tags:
             sys.exit(f"cell {number}: {type(error).__name__}: {error}")
 
