@@ -74,10 +74,21 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         hint = suggestion(name, COMMANDS) or f"; the commands are {listing(COMMANDS, 'and')}"
         parser.error(f"unknown command {quote(name)}{hint}")
 
-    options, unknown = commands[name].parse_known_intermixed_args(rest)
+    options, unknown = commands[name].parse_known_intermixed_args(_joined(rest))
     if unknown:
         _refuse(commands[name], unknown[0])
     return options
+
+
+def _joined(arguments: list[str]) -> list[str]:
+    """Each of a table's marks joined to its flag, or `--read -=0.5` would pass for two flags."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined[-1:] in (["--read"], ["--blank"]):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
 
 
 def _flags(parser: argparse.ArgumentParser) -> list[str]:
