@@ -1,9 +1,15 @@
-"""Runs the four type checkers. What counts is which lines they object to, not their words."""
+"""Runs the type checkers. For the four of Python, what counts is which lines they object to."""
 
+import json
 import os
 import re
+import shutil
 import subprocess
 import sys
+
+import pytest
+
+from tests.helpers import ROOT
 
 REFUSED = "  # refused"
 
@@ -14,6 +20,25 @@ _COMMANDS = {
     "pyrefly": ["check", "--python-interpreter-path", sys.executable, "--output-format=min-text"],
 }
 CHECKERS = list(_COMMANDS)
+
+NODE_TOOLS = ROOT / ".venv/node/node_modules/.bin"
+needs_tsc = pytest.mark.skipif(
+    not (shutil.which("node") and NODE_TOOLS.exists()), reason="needs Node and npm"
+)
+SAME = """
+type Same<A, B> = [A, B] extends [B, A] ? (0 extends 1 & A ? false : true) : false;
+function same<A, B>(proof: Same<A, B>): void {}
+"""
+
+
+def tsc(*arguments):
+    command = [NODE_TOOLS / "tsc", "--strict", "--module", "commonjs", *arguments]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout
+
+
+def union(values):
+    return " | ".join(map(json.dumps, sorted(set(values))))
 
 
 def objections(checker, folder):
