@@ -68,8 +68,8 @@ $(BIN)/python:
 	$(BIN)/pip install -q -e '.[dev,openspiel,dask,plot,gym,web]'
 	touch $@ .venv/installed
 
-.venv/node/installed:
-	npm install --silent --no-audit --no-fund --no-package-lock --prefix .venv/node typescript@7.1
+.venv/node/installed: Makefile
+	npm install --silent --no-audit --no-fund --no-package-lock --prefix .venv/node typescript@7.1 prettier@3.10
 	touch $@
 
 .venv-kaggle/installed: $(SETUP)

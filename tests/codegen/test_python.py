@@ -1,4 +1,6 @@
 import ast
+import os
+import re
 import sys
 from itertools import combinations
 from typing import Literal, get_args
@@ -13,7 +15,7 @@ from janken.codegen.overloads import plan_overloads
 from janken.codegen.python_parts import SPARE_MYPY
 from tests.checkers import CHECKERS, REFUSED, assert_checked, literal
 from tests.codegen.games import GAMES, MISTAKES, calls, random_game
-from tests.helpers import cycle_of, rule_tables
+from tests.helpers import cycle_of, janken, rule_tables, write
 
 
 def loaded(rules):
@@ -102,10 +104,34 @@ def test_shapes_that_differ_by_the_text_style_alone_stay_apart():
     assert module["who_wins"]("✂\ufe0f", "✂\ufe0e") == "win"
 
 
-@pytest.mark.parametrize("write", [python_source, typescript_source])
-def test_lines_are_short(write):
+def test_the_rules_come_first_and_each_overload_names_its_own():
+    source = python_source(Rules.load("classic"))
+    assert source.index('("rock", "crushes"') < source.index("def who_wins") < source.index("👊🏿")
+    overload = 'def who_wins(opponent: Rock, you: Paper) -> Literal["win"]'
+    assert f"# paper covers rock\n@overload\n{overload}" in source
+
+
+def test_no_name_gives_orders_from_a_comment():
+    source = python_source(Rules.from_dict(cycle_of(["type: ignore", "mypy: x", "fmt: on"])))
+    assert not re.search(r"# (type: ignore|mypy: x|fmt: on) beats", source)
+
+
+@pytest.mark.parametrize(("language", "mark"), [("python", "#"), ("typescript", "//")])
+def test_the_header_gives_the_command_as_text(folder, language, mark):
+    os.mkdir("secret")
+    path = write('secret/coding=utf-7 """\nboom\u2028.txt', "a beats b")
+    source = janken("types", path, "--lang", language).stdout
+    (line,) = (line for line in source.splitlines() if "boom" in line)
+    assert line.startswith(f"""{mark}   janken types 'coding=utf-7 ""\"\\nboom\\u2028.txt'""")
+    assert "secret" not in source
+    if language == "python":
+        exec(source.encode(), {"__name__": "generated"})
+
+
+@pytest.mark.parametrize("generate", [python_source, typescript_source])
+def test_lines_are_short(generate):
     rules = Rules.from_dict(cycle_of([*"✊✋✌", *(f"shape {n}" for n in range(98))]))
-    assert max(map(len, write(rules).splitlines())) <= 130
+    assert max(map(len, generate(rules).splitlines())) <= 130
 
 
 @settings(max_examples=40)

@@ -1,6 +1,7 @@
 """The generated TypeScript, through the real tsc and Node."""
 
 import json
+import random
 import re
 import shutil
 import subprocess
@@ -10,35 +11,21 @@ import pytest
 from janken import Rules
 from janken.codegen import typescript_source
 from janken.codegen.names import TAKES_A_SKIN_TONE
+from tests.checkers import NODE_TOOLS, SAME, needs_tsc, tsc, union
 from tests.codegen.games import GAMES, MISTAKES, calls, random_game
-from tests.helpers import AWKWARD, EMOJI, EXAMPLES, OUTCOME, ROOT, SETS_OF_SHAPES, janken, write
+from tests.helpers import AWKWARD, EMOJI, EXAMPLES, OUTCOME, SETS_OF_SHAPES, cycle_of, janken, write
 
-TSC = ROOT / ".venv/node/node_modules/.bin/tsc"
-pytestmark = pytest.mark.skipif(
-    not (shutil.which("node") and TSC.exists()), reason="the TypeScript tests need Node and npm"
-)
+pytestmark = needs_tsc
 
 PRELUDE = """
 import { whoWins, type WhoWins } from "./referee";
 import * as game from "./referee";
-type Same<A, B> = [A, B] extends [B, A] ? (0 extends 1 & A ? false : true) : false;
-function same<A, B>(proof: Same<A, B>): void {}
 """
-
-
-def union(values):
-    return " | ".join(map(json.dumps, sorted(set(values))))
-
-
-def tsc(*arguments):
-    flags = ["--strict", "--module", "commonjs"]
-    done = subprocess.run([TSC, *flags, *arguments], capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stdout
 
 
 def compile_with(rules, lines):
     write("referee.ts", typescript_source(rules))
-    write("test.ts", PRELUDE + "\n".join(lines))
+    write("test.ts", PRELUDE + SAME + "\n".join(lines))
     tsc("--noUncheckedIndexedAccess", "test.ts")
 
 
@@ -93,6 +80,67 @@ def test_what_compiles_and_what_does_not(folder):
         "game.SHAPES.pop();",
     ]
     compile_with(Rules.load("classic"), [*sound, *map(refused, unsound)])
+
+
+def test_each_rule_has_its_name(folder):
+    lines = [
+        'same<game.RockCrushesScissors<"scissors", "👊🏿">, "win">(true);',
+        'same<game.RockCrushesScissors<"rock", "scissors">, "lose">(true);',
+        'same<game.RockCrushesScissors<"rock", "paper" | "rock">, never>(true);',
+        'same<game.SpockVaporizesRock<game.Move, game.Move>, "win" | "lose">(true);',
+        "const any = <A extends game.Move>(a: A): game.Outcome => whoWins(a, a);",
+    ]
+    compile_with(Rules.load("rpsls"), lines)
+    lines = ['same<game.Shape2Wins<"1" | "3", "2">, "win">(true);']
+    compile_with(Rules.load("cycle:9"), lines)
+
+
+@pytest.mark.slow
+def test_who_wins_is_exact_for_random_games(folder):
+    rng = random.Random(0)
+    games = [*GAMES.values(), *map(random_game, range(20)), Rules.load("cycle:11")]
+    games.append(Rules.from_dict(cycle_of([f"✊\u200d{n}" for n in range(77)])))  # 1,386 spellings
+    lines = []
+    for number, rules in enumerate(games):
+        write(f"game{number}.ts", typescript_source(rules))
+        lines.append(f'import type {{ WhoWins as W{number} }} from "./game{number}";')
+        moves = [text for shape in rules.shapes for text in (shape, *rules.aliases(shape))]
+        sides = [([a], [b]) for a in rules.shapes[:6] for b in rules.shapes[:6]]
+        sides += ([rng.choices(moves, k=rng.randint(1, 3)) for _ in "ab"] for _ in range(20))
+        for theirs, yours in sides:
+            expected = union(rules.who_wins(a, b) for a in theirs for b in yours)
+            lines.append(f"same<W{number}<{union(theirs)}, {union(yours)}>, {expected}>(true);")
+    tsc(write("test.ts", SAME + "\n".join(lines)))
+
+
+def test_every_style_of_an_emoji_is_a_move_though_it_is_written_once(folder):
+    tones = ["", *"🏻🏼🏽🏾🏿"]
+    hands = [
+        f"✌{a}{tone}{b}" for tone in tones for a, b in [("", ""), ("\ufe0f", ""), ("", "\ufe0f")]
+    ]
+    moves = union([*hands, "✌\ufe0e", "✂", "✂\ufe0e", "✂\ufe0f", "s", "scissor", "scissors"])
+    lines = [f"same<game.Scissors, {moves}>(true);"]
+    lines.append(
+        f"console.log([{moves.replace(' | ', ', ')}].every(game.isMove), game.isMove('✂🏽'));"
+    )
+    compile_with(Rules.load("classic"), lines)
+    assert node("test.js").split() == ["true", "false"]
+    source = typescript_source(Rules.load("classic"))
+    assert source.count("✌") == 1
+    assert len(source.encode()) < 8000
+
+
+def test_the_error_for_a_typo_names_move(folder):
+    with pytest.raises(AssertionError, match="not assignable to parameter of type 'Move'"):
+        compile_with(Rules.load("classic"), ['whoWins("rok", "paper");'])
+
+
+def test_prettier_would_change_nothing(folder):
+    sources = {
+        name: janken("types", name, "--lang=typescript").stdout for name in ("classic", "rpsls")
+    }
+    files = [write(f"{name}.ts", source) for name, source in sources.items()]
+    subprocess.run([NODE_TOOLS / "prettier", "--check", *files], check=True)
 
 
 def test_awkward_words_stay_text(folder):

@@ -16,5 +16,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     rules = load_rules(options.rules)
-    source = python_source(rules) if options.lang == "python" else typescript_source(rules)
+    write = python_source if options.lang == "python" else typescript_source
+    source = write(rules, name=options.rules)
     sys.stdout.buffer.write(source.encode())  # source files are UTF-8, whatever the terminal is

@@ -1,14 +1,17 @@
-"""How a rule set's words appear in source code: as string literals, and as the names of types."""
+"""How a rule set's words appear in source code: as literals, in comments, and as type names."""
 
 import builtins
 import json
 import keyword
+import os
 import re
 import unicodedata
 from collections.abc import Container, Iterable
 
+from janken.machine import join_command
 from janken.rules import Rules
 from janken.rules.spelling import EMOJI_STYLE, SKIN_TONES, TEXT_STYLE, Spellings, unstyled
+from janken.text import printable
 
 # The Emoji_Modifier_Base property of Unicode 18, which `unicodedata` does not offer.
 TAKES_A_SKIN_TONE = re.compile(
@@ -33,6 +36,14 @@ def literal(text: str) -> str:
     return source.replace(EMOJI_STYLE, "\\ufe0f").replace(TEXT_STYLE, "\\ufe0e")
 
 
+def command(rules: Rules, name: str | None, *flags: str) -> str:
+    """The command that writes a module, on one line. It names a rule file without its folder."""
+    source = os.path.basename(rules.path) if rules.path else name or "RULES"
+    is_taken_for_another = source.startswith("-") or (rules.path and source in Rules.built_in())
+    words = ["janken", "types", f"./{source}" if is_taken_for_another else source, *flags]
+    return printable(join_command(words))
+
+
 class TypedSpellings:
     """What the types list: each shape's name and aliases, with each emoji in every style.
 
@@ -43,13 +54,14 @@ class TypedSpellings:
         aliases = {shape: rules.aliases(shape) for shape in rules.shapes}
         known = Spellings(aliases)
         self.ignored = SKIN_TONES + EMOJI_STYLE + ("" if known.keeps_text_style else TEXT_STYLE)
-        self.literals: dict[str, list[str]] = {}
+        self.texts: dict[str, list[str]] = {}
         for shape in rules.shapes:
-            styles = dict.fromkeys(s for text in (shape, *aliases[shape]) for s in _styles(text))
-            self.literals[shape] = [literal(s) for s in styles if known.find(s) == shape]
+            styles = dict.fromkeys(s for text in (shape, *aliases[shape]) for s in styles_of(text))
+            self.texts[shape] = [s for s in styles if known.find(s) == shape]
 
 
-def _styles(text: str) -> list[str]:
+def styles_of(text: str) -> list[str]:
+    """A spelling, and if it is an emoji, the same in each style and skin tone."""
     bare = unstyled(text)
     if not bare:
         return [text]
@@ -74,13 +86,17 @@ def type_names(rules: Rules, reserved: Iterable[str]) -> dict[str, str]:
     taken = {*reserved, *keyword.kwlist, *dir(builtins)}
     names = {}
     for position, shape in enumerate(rules.shapes, start=1):
-        words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", shape))
-        name = unicodedata.normalize("NFKC", "".join(w[0].upper() + w[1:] for w in words))
+        name = camel_case(shape)
         if not name.isidentifier():
             name = f"Shape{name}" if name and f"Shape{name}".isidentifier() else f"Shape{position}"
         names[shape] = free_name(name, taken)
         taken.add(names[shape])
     return names
+
+
+def camel_case(text: str) -> str:
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text))
+    return unicodedata.normalize("NFKC", "".join(w[0].upper() + w[1:] for w in words))
 
 
 def free_name(name: str, taken: Container[str]) -> str:

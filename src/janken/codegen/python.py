@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from janken.codegen import python_parts as parts
-from janken.codegen.names import TypedSpellings, free_name, literal, type_names
-from janken.codegen.overloads import Positions, Table, plan_overloads
-from janken.codegen.tables import bracketed, win_rows
+from janken.codegen.names import TypedSpellings, command, free_name, literal, type_names
+from janken.codegen.overloads import Overload, Positions, Table, plan_overloads
+from janken.codegen.tables import bracketed, wins_of
 from janken.rules import Rules
+from janken.text import printable
 
 _LONGEST_INLINE_UNION = 64  # in characters
 _LONGEST_LITERAL = 256
+_LONGEST_COMMENT = 120
+_MOST_RULES_NAMED = 5  # above one overload
+_IN_SHORT = {"win": "these beat {}", "lose": "{} beats these", "draw": "these draw with {}"}
 _INDENT = "    "
 
 
@@ -36,6 +40,7 @@ class Function(NamedTuple):
     returns: str
     summary: str
     body: str
+    rules: Rules | None = None  # for a comment above each overload, which names its rule
 
 
 class Binding(NamedTuple):
@@ -48,8 +53,11 @@ class Binding(NamedTuple):
     functions: Sequence[Function]
 
 
-def python_source(rules: Rules, binding: Binding | None = None) -> str:
-    """A module that referees the game. Unbound, it needs only the standard library."""
+def python_source(rules: Rules, binding: Binding | None = None, *, name: str | None = None) -> str:
+    """A module that referees the game. Unbound, it needs only the standard library.
+
+    Its header calls the rules `name`, unless they came from a file.
+    """
     names, spellings = type_names(rules, parts.RESERVED_NAMES), TypedSpellings(rules)
     writer = _Writer(Axis("opponent", list(names.values()), "Move"))
     who_wins = Function(
@@ -59,43 +67,50 @@ def python_source(rules: Rules, binding: Binding | None = None) -> str:
         "Outcome",
         "Whether you win, lose or draw.",
         binding.who_wins if binding else parts.WHO_WINS_BODY,
+        rules,
     )
     functions = [writer.function(f) for f in (who_wins, *(binding.functions if binding else ()))]
     verdict = writer.verdict(who_wins)
 
-    types = _types(names, spellings, binding.enum if binding else None)
     if binding:
         top = parts.TOP.format(header=binding.header, stdlib="", imports=binding.imports)
-        start = [f"{top}\n\n{types}", parts.KNOWN]
+        logic = lookups = ""
     else:
-        start = _standing_alone(rules, names, spellings, types)
-    sections = [*start, writer.named_unions(), *functions, verdict, parts.WHO_WINS]
-    return "\n\n\n".join(filter(None, sections))
+        top, logic, lookups = _standing_alone(rules, names, spellings, command(rules, name))
+    types = _types(names, spellings, binding.enum if binding else None)
+    sections = [
+        *(top, *functions, logic, verdict, parts.WHO_WINS),
+        *(parts.NOTHING, writer.named_unions(), f"{types}\n\n{parts.KNOWN}", lookups),
+    ]
+    return "\n\n\n".join(filter(None, sections)) + "\n"
 
 
 def _standing_alone(
-    rules: Rules, names: dict[str, str], spellings: TypedSpellings, types: str
-) -> list[str]:
-    """The sections of an unbound module that come before its overloads."""
+    rules: Rules, names: dict[str, str], spellings: TypedSpellings, written_by: str
+) -> tuple[str, str, str]:
+    """What an unbound module has at its top, after its overloads, and at its end."""
     own = {name: free_name(name, names.values()) for name in ("Shape", "SHAPES")}
     exported = sorted([*own.values(), "Move", "Outcome", "WhoWins", *names.values()])
     shapes = list(map(literal, rules.shapes))
     aliases = [literal(alias) for shape in rules.shapes for alias in rules.aliases(shape)]
     whole = all(isinstance(stake, int) for row in rules.payoffs for stake in row)
+    wins = (
+        f"    ({winner}, {verb}, {bracketed(losers, _INDENT, depth=1)}, {stake!r}),\n"
+        for winner, verb, losers, stake in wins_of(rules)
+    )
     fields = own | {
         "Stake": "int" if whole else "float",
         "exported": bracketed(map(literal, [*exported, *parts.FUNCTIONS]), _INDENT),
         "literals": _literal_type(shapes),
         "unstyled": " | ".join(filter(None, [own["Shape"], _literal_type(aliases)])),
         "values": bracketed(shapes, _INDENT, brackets="()"),
-        "wins": "".join(f"    ({row}),\n" for row in win_rows(rules, _INDENT)),
+        "wins": "".join(wins),
         "spellings": "".join(f"    {literal(s)}: get_args({name}),\n" for s, name in names.items()),
         "ignored": literal(spellings.ignored),
     }
-    imports = parts.NAMES.format_map(fields)
-    top = parts.TOP.format(header=parts.HEADER, stdlib=parts.STDLIB, imports=imports)
-    tables, logic = parts.TABLES.format_map(fields), parts.LOGIC.format_map(fields)
-    return [f"{top}\n\n{types}\n\n{tables}", parts.KNOWN, logic]
+    header, imports = parts.HEADER.format(command=written_by), parts.NAMES.format_map(fields)
+    top = parts.TOP.format(header=header, stdlib=parts.STDLIB, imports=imports)
+    return top, parts.LOGIC.format_map(fields), parts.LOOKUPS.format_map(fields)
 
 
 class _Writer:
@@ -113,7 +128,7 @@ class _Writer:
 
     def verdict(self, who_wins: Function) -> str:
         head = "def __get__(self, instance: None, owner: type[WhoWins[{}, {}]]) -> {}: ..."
-        overloads = "\n".join(self._overloads(who_wins, head, indent="    "))
+        overloads = "\n".join(self._overloads(who_wins._replace(rules=None), head, indent="    "))
         # The bounds of `WhoWins` report a typo briefly, so the last overload need not, at length.
         known = self.opponent.known
         return parts.VERDICT.format(overloads.replace(f"type[WhoWins[{known}, {known}]]", "object"))
@@ -125,8 +140,12 @@ class _Writer:
         )
 
     def _overloads(self, function: Function, template: str, indent: str) -> list[str]:
-        lines = []
-        for rows, columns, results in plan_overloads(function.table):
+        lines: list[str] = []
+        for overload in plan_overloads(function.table):
+            comments = _comments(function.rules, overload) if function.rules else []
+            if comments != [parts.UNIONS] or parts.UNIONS not in lines:
+                lines += comments
+            rows, columns, results = overload
             first, second = self._union(self.opponent, rows), self._union(function.second, columns)
             if len(rows) == len(columns) == len(function.table):
                 first, second = self.opponent.known, function.second.known
@@ -145,6 +164,20 @@ class _Writer:
         return self._unions.setdefault(union, f"_Group{len(self._unions) + 1}")
 
 
+def _comments(rules: Rules, overload: Overload) -> list[str]:
+    """The rules behind an overload of `who_wins`, in words."""
+    if len(overload.rows) > 1 or len(overload.results) > 1:
+        return [parts.UNIONS]
+    opponent, yours = rules.shapes[overload.rows[0]], [rules.shapes[c] for c in overload.columns]
+    sentences = [rules.why(opponent, you) for you in yours]
+    if len(yours) > _MOST_RULES_NAMED:
+        sentences = [_IN_SHORT[rules.who_wins(opponent, yours[0])].format(opponent)]
+    # With no colon, no name can pass for an order to a tool, as "type: ignore" would.
+    return [
+        f"# {printable(sentence).replace(':', '')}"[:_LONGEST_COMMENT] for sentence in sentences
+    ]
+
+
 def _literal_type(members: list[str]) -> str:
     """In runs, since pyrefly takes a longer `Literal`, or a `TypeAlias` of these, for `str`."""
     starts = range(0, len(members), _LONGEST_LITERAL)
@@ -156,7 +189,7 @@ def _types(names: dict[str, str], spellings: TypedSpellings, enum: str | None) -
     lines = ["# Each shape in all its spellings, and then any of them."]
     for shape, name in names.items():
         members = [f"{enum}.{shape.upper()}"] if enum else []
-        members += spellings.literals[shape]
+        members += map(literal, spellings.texts[shape])
         lines.append(f"{name}: TypeAlias = Literal{bracketed(members, _INDENT)}")
     # pyrefly does not take an enum for the union of its members, so the enum is listed too.
     every = bracketed(names.values(), _INDENT, depth=1)

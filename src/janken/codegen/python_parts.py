@@ -1,4 +1,4 @@
-"""The fixed text of a generated Python module. No user's text goes into a comment or docstring.
+"""The fixed text of a generated Python module.
 
 A shape's type may have any capitalized name that is not reserved, so other names are imported
 with an underscore.
@@ -13,10 +13,10 @@ FUNCTIONS = ("parse", "shapes_for", "stake", "who_wins", "why", "winners")
 # Unless mypy is told this, it compares each overload with every other, for seconds or minutes.
 SPARE_MYPY = "# mypy: ignore-errors"
 
-HEADER = f'''"""A typed referee, written by `janken types`. Change the rule file, not this one.
+HEADER = f'''"""A typed referee. The opponent comes first, and each result is yours."""
 
-The opponent comes first, and each result is yours.
-"""
+# Change the rule file, not this one, and write it again with:
+#   {{command}}
 
 # This spares mypy comparing the overloads with each other. Your calls are checked as usual.
 {SPARE_MYPY}'''
@@ -55,46 +55,45 @@ Outcome: TypeAlias = Literal["win", "lose", "draw"]
 
 # The shapes by their names alone.
 {Shape} = {literals}
-{SHAPES}: tuple[{Shape}, ...] = {values}"""
+{SHAPES}: tuple[{Shape}, ...] = {values}
+
+# The rules. Each win has a winner, a verb, the losers and the stake.
+_WINS: list[tuple[str, str, list[str], {Stake}]] = [
+{wins}]"""
+
+UNIONS = "# For unions of shapes, every outcome that is possible."
 
 MOVE = """if TYPE_CHECKING:  # so that mypy splits a Move by shape, not by spelling
     Move: TypeAlias = _Union{names}{enum}
 else:
     Move = Literal{names}{enum}"""
 
-KNOWN = '''_T_co = TypeVar("_T_co", covariant=True)
+# When no overload fits a call, mypy lists them all, unless one fits once type arguments are erased.
+# So the last overload takes a move or this protocol, which every value fits roughly and none
+# exactly. That union, `_KnownMove`, is a recursive alias, since mypy prints only those by name.
+NOTHING = '''_T_co = TypeVar("_T_co", covariant=True)
 
 
 class _Nothing(_Protocol[_T_co]):
-    """Keeps mypy's error for a typo short. Below, no value fits it, since a size is an int.
+    """Keeps mypy's error for a typo short. No value fits it, since a size is an int."""
 
-    But any value fits it roughly, so mypy names the wrong argument instead of listing every
-    overload. And mypy shows a recursive alias by its name instead of listing every spelling.
-    """
+    def __sizeof__(self) -> _T_co: ...  # type: ignore'''
 
-    def __sizeof__(self) -> _T_co: ...  # type: ignore
-
-
-if TYPE_CHECKING:
+KNOWN = """if TYPE_CHECKING:
     _KnownMove: TypeAlias = "Move | _Nothing[list[_KnownMove]]"
     _KnownOutcome: TypeAlias = "Outcome | _Nothing[Outcome]"
 else:
-    _KnownMove, _KnownOutcome = Move, Outcome'''
+    _KnownMove, _KnownOutcome = Move, Outcome"""
 
-TABLES = """# Each win: the winner, the verb, the losers and the stake.
-_WINS: list[tuple[str, str, list[str], {Stake}]] = [
-{wins}]
-_SPELLINGS: dict[{Shape}, tuple[str, ...]] = {{
-{spellings}}}"""
+LOOKUPS = """_SPELLINGS: dict[{Shape}, tuple[str, ...]] = {{
+{spellings}}}
+_EXACT: dict[Any, {Shape}] = {{text: shape for shape in {SHAPES} for text in _SPELLINGS[shape]}}
+_FOLDED: dict[Any, {Shape}] = {{_fold(text): shape for text, shape in _EXACT.items()}}
+_WIN = {{(winner, loser): (verb, by) for winner, verb, losers, by in _WINS for loser in losers}}"""
 
 LOGIC = '''def _fold(text: str) -> str:
     bare = "".join(c for c in text if c not in {ignored})
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", bare).casefold()).strip()
-
-
-_EXACT: dict[Any, {Shape}] = {{text: shape for shape in {SHAPES} for text in _SPELLINGS[shape]}}
-_FOLDED: dict[Any, {Shape}] = {{_fold(text): shape for text, shape in _EXACT.items()}}
-_WIN = {{(winner, loser): (verb, by) for winner, verb, losers, by in _WINS for loser in losers}}
 
 
 def _unknown(move: object, key: object, known: _abc.Iterable[str]) -> str:
@@ -170,6 +169,7 @@ def winners(shapes: _abc.Iterable[_KnownMove]) -> tuple[int, ...]:
 
 WHO_WINS_BODY = "return _outcome(_shape(opponent), _shape(you))"
 
+# An overloaded `__new__` would be plainer than a descriptor, but does not work in mypy.
 VERDICT = '''def _moves(kind: Any) -> list[Any]:
     """Every value of a literal type, an enum, or a union of those."""
     if isinstance(kind, str):
@@ -193,8 +193,8 @@ class _Verdict:
             raise TypeError(f"these moves have several possible outcomes: {{sorted(outcomes)}}")
         return outcomes.pop()'''
 
-WHO_WINS = '''_Opponent_co = TypeVar("_Opponent_co", bound=_KnownMove, covariant=True)
-_You_co = TypeVar("_You_co", bound=_KnownMove, covariant=True)
+WHO_WINS = '''_Opponent_co = TypeVar("_Opponent_co", bound="_KnownMove", covariant=True)
+_You_co = TypeVar("_You_co", bound="_KnownMove", covariant=True)
 
 
 class WhoWins(Generic[_Opponent_co, _You_co]):
@@ -206,5 +206,4 @@ class WhoWins(Generic[_Opponent_co, _You_co]):
     def __class_getitem__(cls, sides: Any) -> Any:
         if not isinstance(sides, tuple) or len(sides) != 2:
             raise TypeError("WhoWins takes two types of moves: WhoWins[Opponent, You]")
-        return type(cls.__name__, (cls,), {"_sides": sides})
-'''
+        return type(cls.__name__, (cls,), {"_sides": sides})'''

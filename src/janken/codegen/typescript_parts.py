@@ -1,4 +1,4 @@
-"""The fixed text of a generated TypeScript module. No user's text goes into a comment.
+"""The fixed text of a generated TypeScript module.
 
 A shape's type may have any capitalized name that is not reserved, so the text names no other
 global type, and its own constants are in lower case. It compiles for any target, ES5 included.
@@ -8,39 +8,50 @@ RESERVED_NAMES = (
     *("INDEX", "OUTCOMES", "Move", "Opponent", "Outcome", "WhoWins", "You"),
     *("JSON", "Object", "RangeError"),
 )
+# Each of these gives way to a shape of its name.
+OWN_NAMES = ("Shape", "SHAPES", "Draw", "Lookup", "When", "Style", "Tone")
 
-MODULE = r"""// A typed referee, written by `janken types`. Change the rule file, not this one.
-// The opponent comes first, and each result is yours.
+CASE = '  | (Opponent extends {theirs} ? {When}<You, {yours}, "{outcome}"> : never)'
+DRAW = "type {Draw}<Opponent, You> =\n{cases};"
+# The rules take a step for each shape and spelling, and tsc gives up after five million steps. So
+# in the largest games, `WhoWins` looks up what a move beats and what it draws with.
+LOOKUP = "type {Lookup} = {{\n{entries}}};"
+LOOKED_UP = """\
+  | (Opponent extends {Lookup}[You]["beats"] ? "win" : never)
+  | (You extends {Lookup}[Opponent]["beats"] ? "lose" : never)
+  | (Opponent extends {Lookup}[You]["draws"] ? "draw" : never)"""
+SHAPE_TYPE = "export type {0} = (typeof spellings.{0})[number];"
 
-/// <reference lib="es2015" />
+MODULE = r"""// A typed referee. Change the rule file, not this one, and write it again with:
+//   $command
+
+/// <reference lib="es2017" />
+
+// The rules. Each gives your outcome where it applies, and `never` elsewhere.
+
+$rules
+
+/** Whether you win, lose or draw. For unions, every outcome that is possible. */
+export type WhoWins<Opponent extends Move, You extends Move> =
+$referee;
+
+type $When<You, Thrown, Result> = You extends Thrown ? Result : never;
 
 export type Outcome = "win" | "lose" | "draw";
 
 /** The shapes' names, in the order of the rules. */
-export const $SHAPES = $shapes as const;
+$shapes
 
 /** A shape by its name alone. */
 export type $Shape = (typeof $SHAPES)[number];
 
 // Each shape in all its spellings, and then any of them.
 $types
-export type Move = keyof typeof INDEX;
+$move
 
-/** Whether you win, lose or draw. For unions, it is every outcome that is possible. */
-export type WhoWins<Opponent extends Move, You extends Move> =
-  (typeof OUTCOMES)[(typeof INDEX)[Opponent]][(typeof INDEX)[You]];
-
-/** Whether text that is known only at run time is one of the spellings. */
-export function isMove(text: string): text is Move {
-  return Object.prototype.hasOwnProperty.call(INDEX, text);
-}
-
-/** The shape for text in any case and skin tone. Throws a RangeError if the text spells none. */
-export function parse(text: string): $Shape {
-  const shape = isMove(text) ? $SHAPES[INDEX[text]] : folded.get(fold(text));
-  if (shape === undefined) throw new RangeError("unknown shape " + JSON.stringify(text));
-  return shape;
-}
+/** The rules again, for run time: a winner, a verb, the losers and the stake. */
+const wins: [string, string, string[], number][] = [
+$wins];
 
 /** Whether you win, lose or draw. */
 export function whoWins<Opponent extends Move, You extends Move>(
@@ -48,34 +59,31 @@ export function whoWins<Opponent extends Move, You extends Move>(
   you: You,
 ): WhoWins<Opponent, You>;
 export function whoWins(opponent: Move, you: Move): Outcome {
-  return OUTCOMES[position(opponent)][position(you)];
-}
-
-/** The reason for the outcome, such as "paper covers rock". */
-export function why(opponent: Move, you: Move): string {
-  const theirs = $SHAPES[position(opponent)];
-  const yours = $SHAPES[position(you)];
-  const won = winOf.get(pair(yours, theirs));
-  const lost = winOf.get(pair(theirs, yours));
-  if (won) return [yours, won.verb, theirs].join(" ");
-  if (lost) return [theirs, lost.verb, yours].join(" ");
-  return yours === theirs ? "both throw " + yours : yours + " draws with " + theirs;
+  const gain = stake(opponent, you);
+  return gain > 0 ? "win" : gain < 0 ? "lose" : "draw";
 }
 
 /** What you gain: negative for a loss, and 0 for a draw. */
 export function stake(opponent: Move, you: Move): number {
-  const theirs = $SHAPES[position(opponent)];
-  const yours = $SHAPES[position(you)];
-  return (winOf.get(pair(yours, theirs))?.by ?? 0) - (winOf.get(pair(theirs, yours))?.by ?? 0);
+  const [theirs, yours] = [shapeOf(opponent), shapeOf(you)];
+  return (winOf(yours, theirs)?.by ?? 0) - (winOf(theirs, yours)?.by ?? 0);
+}
+
+/** The reason for the outcome, such as "paper covers rock". */
+export function why(opponent: Move, you: Move): string {
+  const [theirs, yours] = [shapeOf(opponent), shapeOf(you)];
+  if (yours === theirs) return `both throw $${yours}`;
+  const win = winOf(yours, theirs) ?? winOf(theirs, yours);
+  return win?.sentence ?? `$${yours} draws with $${theirs}`;
 }
 
 /** Every shape that gives you this outcome against the opponent's. */
 export function shapesFor(opponent: Move, outcome: Outcome): $Shape[] {
-  if (outcome !== "win" && outcome !== "lose" && outcome !== "draw") {
-    throw new RangeError("unknown outcome " + JSON.stringify(outcome) + "; use win, lose or draw");
+  if (!["win", "lose", "draw"].includes(outcome)) {
+    const given = JSON.stringify(outcome);
+    throw new RangeError(`unknown outcome $${given}; use win, lose or draw`);
   }
-  const row: readonly Outcome[] = OUTCOMES[position(opponent)];
-  return $SHAPES.filter((_, column) => row[column] === outcome);
+  return $SHAPES.filter((yours) => whoWins(opponent, yours) === outcome);
 }
 
 /**
@@ -83,59 +91,94 @@ export function shapesFor(opponent: Move, outcome: Outcome): $Shape[] {
  * They count from 0. If there is none, the throw is a draw.
  */
 export function winners(shapes: readonly Move[]): number[] {
-  const thrown = shapes.map((move, i) => position(move, `move $${i + 1} (position $${i}): `));
+  const thrown = shapes.map((move, i) =>
+    shapeOf(move, `move $${i + 1} (position $${i}): `),
+  );
   const shown = Array.from(new Set(thrown));
-  const ahead = shown.filter((yours) => {
-    const outcomes = shown.map((theirs): Outcome => OUTCOMES[theirs][yours]);
-    return outcomes.indexOf("win") >= 0 && outcomes.indexOf("lose") < 0;
-  });
-  const positions: number[] = [];
-  thrown.forEach((yours, i) => {
-    if (ahead.indexOf(yours) >= 0) positions.push(i);
-  });
-  return positions;
+  const ahead = shown.filter(
+    (yours) =>
+      shown.some((theirs) => winOf(yours, theirs)) &&
+      !shown.some((theirs) => winOf(theirs, yours)),
+  );
+  const positions = thrown.map((yours, i) => (ahead.includes(yours) ? i : -1));
+  return positions.filter((i) => i >= 0);
 }
 
-function position(move: string, place = ""): (typeof INDEX)[Move] {
-  if (!isMove(move)) throw new RangeError(place + "unknown shape " + JSON.stringify(move));
-  return INDEX[move];
+/** Whether text that is known only at run time is one of the spellings. */
+export function isMove(text: string): text is Move {
+  return exact.has(text);
 }
 
-function pair(winner: string, loser: string): string {
-  return winner + "\n" + loser;
+/** The shape for text in any case and skin tone, or else a RangeError. */
+export function parse(text: string): $Shape {
+  return exact.get(text) ?? folded.get(fold(text)) ?? shapeOf(text);
+}
+
+function shapeOf(move: string, place = ""): $Shape {
+  const shape = exact.get(move);
+  if (shape !== undefined) return shape;
+  throw new RangeError(`$${place}unknown shape $${JSON.stringify(move)}`);
+}
+
+function winOf(winner: string, loser: string) {
+  return winsByPair.get(`$${winner}\n$${loser}`);
 }
 
 /** What is left of a spelling without case, outer space, normal form and style. */
 function fold(text: string): string {
-  const bare = Array.from(text).filter((c) => ignored.indexOf(c) < 0).join("");
-  // JavaScript has no case folding. A round trip does the same, but would dot the dotless i.
-  const caseless = Array.from(bare.normalize("NFKC"), (c) =>
+  const ignored = Array.from($ignored);
+  const bare = Array.from(text).filter((c) => !ignored.includes(c));
+  // A round trip folds case, but would dot the dotless i.
+  const caseless = Array.from(bare.join("").normalize("NFKC"), (c) =>
     c === "\u0131" ? c : c.toLowerCase().toUpperCase().toLowerCase(),
   );
   return caseless.join("").normalize("NFKC").trim();
 }
 
-const ignored = $ignored;
+// An emoji may end in an invisible mark of style, and a hand in a skin tone.
+const styles = ["", "\ufe0e", "\ufe0f"] as const;
+const tones = ["🏻", "🏼", "🏽", "🏾", "🏿"] as const;
+type $Style = (typeof styles)[number];
+type $Tone = (typeof tones)[number];
 
-/** Each win: the winner, the verb, the losers and the stake. */
-const wins: [string, string, string[], number][] = [
-$wins];
+function spelled<
+  Word extends string,
+  Emoji extends string = never,
+  Hand extends string = never,
+>(words: Word[], emoji: Emoji[] = [], hands: Hand[] = []) {
+  const all: string[] = words.slice();
+  for (const one of [...emoji, ...hands]) {
+    all.push(...styles.map((style) => one + style));
+  }
+  for (const hand of hands) {
+    for (const tone of tones) {
+      all.push(hand + tone, `$${hand}$${tone}\ufe0f`, `$${hand}\ufe0f$${tone}`);
+    }
+  }
+  type Styled = `$${Emoji | Hand}$${$Style}`;
+  type Toned = `$${Hand}$${$Tone | `$${$Tone}\ufe0f` | `\ufe0f$${$Tone}`}`;
+  return all as (Word | Styled | Toned)[];
+}
 
-/** Each spelling's row and column in OUTCOMES. */
-const INDEX = {
-$index
-} as const;
+/** Each shape's words, its emoji and its hands, in the order of the rules. */
+const spellings = {
+$spellings
+};
 
-/** A row for each of the opponent's shapes, and a column for each of yours. */
-const OUTCOMES = [
-$outcomes
-] as const;
-
+const exact = new Map<string, $Shape>();
 const folded = new Map<string, $Shape>();
-for (const move of Object.keys(INDEX)) folded.set(fold(move), $SHAPES[position(move)]);
+Object.values<string[]>(spellings).forEach((moves, position) => {
+  for (const move of moves) {
+    exact.set(move, $SHAPES[position]!);
+    folded.set(fold(move), $SHAPES[position]!);
+  }
+});
 
-const winOf = new Map<string, { verb: string; by: number }>();
+const winsByPair = new Map<string, { sentence: string; by: number }>();
 for (const [winner, verb, losers, by] of wins) {
-  for (const loser of losers) winOf.set(pair(winner, loser), { verb, by });
+  for (const loser of losers) {
+    const sentence = `$${winner} $${verb} $${loser}`;
+    winsByPair.set(`$${winner}\n$${loser}`, { sentence, by });
+  }
 }
 """

@@ -29,79 +29,35 @@ from janken.referee import plain
 from janken.referee.shape import Shape
 from janken.rules import Outcome
 
-# Each shape in all its spellings, and then any of them.
-Rock: TypeAlias = Literal[
-    Shape.ROCK, "rock", "👊", "👊\ufe0f", "👊\ufe0e", "👊🏻", "👊\ufe0f🏻", "👊🏻\ufe0f", "👊🏼",
-    "👊\ufe0f🏼", "👊🏼\ufe0f", "👊🏽", "👊\ufe0f🏽", "👊🏽\ufe0f", "👊🏾", "👊\ufe0f🏾", "👊🏾\ufe0f",
-    "👊🏿", "👊\ufe0f🏿", "👊🏿\ufe0f", "✊", "✊\ufe0f", "✊\ufe0e", "✊🏻", "✊\ufe0f🏻", "✊🏻\ufe0f",
-    "✊🏼", "✊\ufe0f🏼", "✊🏼\ufe0f", "✊🏽", "✊\ufe0f🏽", "✊🏽\ufe0f", "✊🏾", "✊\ufe0f🏾",
-    "✊🏾\ufe0f", "✊🏿", "✊\ufe0f🏿", "✊🏿\ufe0f", "🤜", "🤜\ufe0f", "🤜\ufe0e", "🤜🏻", "🤜\ufe0f🏻",
-    "🤜🏻\ufe0f", "🤜🏼", "🤜\ufe0f🏼", "🤜🏼\ufe0f", "🤜🏽", "🤜\ufe0f🏽", "🤜🏽\ufe0f", "🤜🏾",
-    "🤜\ufe0f🏾", "🤜🏾\ufe0f", "🤜🏿", "🤜\ufe0f🏿", "🤜🏿\ufe0f", "🤛", "🤛\ufe0f", "🤛\ufe0e", "🤛🏻",
-    "🤛\ufe0f🏻", "🤛🏻\ufe0f", "🤛🏼", "🤛\ufe0f🏼", "🤛🏼\ufe0f", "🤛🏽", "🤛\ufe0f🏽", "🤛🏽\ufe0f",
-    "🤛🏾", "🤛\ufe0f🏾", "🤛🏾\ufe0f", "🤛🏿", "🤛\ufe0f🏿", "🤛🏿\ufe0f", "🪨", "🪨\ufe0f", "🪨\ufe0e",
-    "🗿", "🗿\ufe0f", "🗿\ufe0e", "⛰\ufe0f", "⛰", "⛰\ufe0e", "r",
-]
-Paper: TypeAlias = Literal[
-    Shape.PAPER, "paper", "🖐", "🖐\ufe0f", "🖐\ufe0e", "🖐🏻", "🖐\ufe0f🏻", "🖐🏻\ufe0f", "🖐🏼",
-    "🖐\ufe0f🏼", "🖐🏼\ufe0f", "🖐🏽", "🖐\ufe0f🏽", "🖐🏽\ufe0f", "🖐🏾", "🖐\ufe0f🏾", "🖐🏾\ufe0f",
-    "🖐🏿", "🖐\ufe0f🏿", "🖐🏿\ufe0f", "✋", "✋\ufe0f", "✋\ufe0e", "✋🏻", "✋\ufe0f🏻", "✋🏻\ufe0f",
-    "✋🏼", "✋\ufe0f🏼", "✋🏼\ufe0f", "✋🏽", "✋\ufe0f🏽", "✋🏽\ufe0f", "✋🏾", "✋\ufe0f🏾",
-    "✋🏾\ufe0f", "✋🏿", "✋\ufe0f🏿", "✋🏿\ufe0f", "🤚", "🤚\ufe0f", "🤚\ufe0e", "🤚🏻", "🤚\ufe0f🏻",
-    "🤚🏻\ufe0f", "🤚🏼", "🤚\ufe0f🏼", "🤚🏼\ufe0f", "🤚🏽", "🤚\ufe0f🏽", "🤚🏽\ufe0f", "🤚🏾",
-    "🤚\ufe0f🏾", "🤚🏾\ufe0f", "🤚🏿", "🤚\ufe0f🏿", "🤚🏿\ufe0f", "📄", "📄\ufe0f", "📄\ufe0e", "📃",
-    "📃\ufe0f", "📃\ufe0e", "📰", "📰\ufe0f", "📰\ufe0e", "🗞\ufe0f", "🗞", "🗞\ufe0e", "📜",
-    "📜\ufe0f", "📜\ufe0e", "p",
-]
-Scissors: TypeAlias = Literal[
-    Shape.SCISSORS, "scissors", "✌", "✌\ufe0f", "✌\ufe0e", "✌🏻", "✌\ufe0f🏻", "✌🏻\ufe0f",
-    "✌🏼", "✌\ufe0f🏼", "✌🏼\ufe0f", "✌🏽", "✌\ufe0f🏽", "✌🏽\ufe0f", "✌🏾", "✌\ufe0f🏾",
-    "✌🏾\ufe0f", "✌🏿", "✌\ufe0f🏿", "✌🏿\ufe0f", "✂\ufe0f", "✂", "✂\ufe0e", "s", "scissor",
-]
-if TYPE_CHECKING:  # so that mypy splits a Move by shape, not by spelling
-    Move: TypeAlias = _Union[Rock, Paper, Scissors] | Shape
-else:
-    Move = Literal[Rock, Paper, Scissors] | Shape
 
-
-_T_co = TypeVar("_T_co", covariant=True)
-
-
-class _Nothing(_Protocol[_T_co]):
-    """Keeps mypy's error for a typo short. Below, no value fits it, since a size is an int.
-
-    But any value fits it roughly, so mypy names the wrong argument instead of listing every
-    overload. And mypy shows a recursive alias by its name instead of listing every spelling.
-    """
-
-    def __sizeof__(self) -> _T_co: ...  # type: ignore
-
-
-if TYPE_CHECKING:
-    _KnownMove: TypeAlias = "Move | _Nothing[list[_KnownMove]]"
-    _KnownOutcome: TypeAlias = "Outcome | _Nothing[Outcome]"
-else:
-    _KnownMove, _KnownOutcome = Move, Outcome
-
-
+# both throw rock
 @overload
 def who_wins(opponent: Rock, you: Rock) -> Literal["draw"]: ...
+# paper covers rock
 @overload
 def who_wins(opponent: Rock, you: Paper) -> Literal["win"]: ...
+# rock crushes scissors
 @overload
 def who_wins(opponent: Rock, you: Scissors) -> Literal["lose"]: ...
+# paper covers rock
 @overload
 def who_wins(opponent: Paper, you: Rock) -> Literal["lose"]: ...
+# both throw paper
 @overload
 def who_wins(opponent: Paper, you: Paper) -> Literal["draw"]: ...
+# scissors cuts paper
 @overload
 def who_wins(opponent: Paper, you: Scissors) -> Literal["win"]: ...
+# rock crushes scissors
 @overload
 def who_wins(opponent: Scissors, you: Rock) -> Literal["win"]: ...
+# scissors cuts paper
 @overload
 def who_wins(opponent: Scissors, you: Paper) -> Literal["lose"]: ...
+# both throw scissors
 @overload
 def who_wins(opponent: Scissors, you: Scissors) -> Literal["draw"]: ...
+# For unions of shapes, every outcome that is possible.
 @overload
 def who_wins(opponent: Rock, you: Rock | Paper) -> Literal["draw", "win"]: ...
 @overload
@@ -406,8 +362,8 @@ class _Verdict:
         return outcomes.pop()
 
 
-_Opponent_co = TypeVar("_Opponent_co", bound=_KnownMove, covariant=True)
-_You_co = TypeVar("_You_co", bound=_KnownMove, covariant=True)
+_Opponent_co = TypeVar("_Opponent_co", bound="_KnownMove", covariant=True)
+_You_co = TypeVar("_You_co", bound="_KnownMove", covariant=True)
 
 
 class WhoWins(Generic[_Opponent_co, _You_co]):
@@ -420,3 +376,53 @@ class WhoWins(Generic[_Opponent_co, _You_co]):
         if not isinstance(sides, tuple) or len(sides) != 2:
             raise TypeError("WhoWins takes two types of moves: WhoWins[Opponent, You]")
         return type(cls.__name__, (cls,), {"_sides": sides})
+
+
+_T_co = TypeVar("_T_co", covariant=True)
+
+
+class _Nothing(_Protocol[_T_co]):
+    """Keeps mypy's error for a typo short. No value fits it, since a size is an int."""
+
+    def __sizeof__(self) -> _T_co: ...  # type: ignore
+
+
+# Each shape in all its spellings, and then any of them.
+Rock: TypeAlias = Literal[
+    Shape.ROCK, "rock", "👊", "👊\ufe0f", "👊\ufe0e", "👊🏻", "👊\ufe0f🏻", "👊🏻\ufe0f", "👊🏼",
+    "👊\ufe0f🏼", "👊🏼\ufe0f", "👊🏽", "👊\ufe0f🏽", "👊🏽\ufe0f", "👊🏾", "👊\ufe0f🏾", "👊🏾\ufe0f",
+    "👊🏿", "👊\ufe0f🏿", "👊🏿\ufe0f", "✊", "✊\ufe0f", "✊\ufe0e", "✊🏻", "✊\ufe0f🏻", "✊🏻\ufe0f",
+    "✊🏼", "✊\ufe0f🏼", "✊🏼\ufe0f", "✊🏽", "✊\ufe0f🏽", "✊🏽\ufe0f", "✊🏾", "✊\ufe0f🏾",
+    "✊🏾\ufe0f", "✊🏿", "✊\ufe0f🏿", "✊🏿\ufe0f", "🤜", "🤜\ufe0f", "🤜\ufe0e", "🤜🏻", "🤜\ufe0f🏻",
+    "🤜🏻\ufe0f", "🤜🏼", "🤜\ufe0f🏼", "🤜🏼\ufe0f", "🤜🏽", "🤜\ufe0f🏽", "🤜🏽\ufe0f", "🤜🏾",
+    "🤜\ufe0f🏾", "🤜🏾\ufe0f", "🤜🏿", "🤜\ufe0f🏿", "🤜🏿\ufe0f", "🤛", "🤛\ufe0f", "🤛\ufe0e", "🤛🏻",
+    "🤛\ufe0f🏻", "🤛🏻\ufe0f", "🤛🏼", "🤛\ufe0f🏼", "🤛🏼\ufe0f", "🤛🏽", "🤛\ufe0f🏽", "🤛🏽\ufe0f",
+    "🤛🏾", "🤛\ufe0f🏾", "🤛🏾\ufe0f", "🤛🏿", "🤛\ufe0f🏿", "🤛🏿\ufe0f", "🪨", "🪨\ufe0f", "🪨\ufe0e",
+    "🗿", "🗿\ufe0f", "🗿\ufe0e", "⛰\ufe0f", "⛰", "⛰\ufe0e", "r",
+]
+Paper: TypeAlias = Literal[
+    Shape.PAPER, "paper", "🖐", "🖐\ufe0f", "🖐\ufe0e", "🖐🏻", "🖐\ufe0f🏻", "🖐🏻\ufe0f", "🖐🏼",
+    "🖐\ufe0f🏼", "🖐🏼\ufe0f", "🖐🏽", "🖐\ufe0f🏽", "🖐🏽\ufe0f", "🖐🏾", "🖐\ufe0f🏾", "🖐🏾\ufe0f",
+    "🖐🏿", "🖐\ufe0f🏿", "🖐🏿\ufe0f", "✋", "✋\ufe0f", "✋\ufe0e", "✋🏻", "✋\ufe0f🏻", "✋🏻\ufe0f",
+    "✋🏼", "✋\ufe0f🏼", "✋🏼\ufe0f", "✋🏽", "✋\ufe0f🏽", "✋🏽\ufe0f", "✋🏾", "✋\ufe0f🏾",
+    "✋🏾\ufe0f", "✋🏿", "✋\ufe0f🏿", "✋🏿\ufe0f", "🤚", "🤚\ufe0f", "🤚\ufe0e", "🤚🏻", "🤚\ufe0f🏻",
+    "🤚🏻\ufe0f", "🤚🏼", "🤚\ufe0f🏼", "🤚🏼\ufe0f", "🤚🏽", "🤚\ufe0f🏽", "🤚🏽\ufe0f", "🤚🏾",
+    "🤚\ufe0f🏾", "🤚🏾\ufe0f", "🤚🏿", "🤚\ufe0f🏿", "🤚🏿\ufe0f", "📄", "📄\ufe0f", "📄\ufe0e", "📃",
+    "📃\ufe0f", "📃\ufe0e", "📰", "📰\ufe0f", "📰\ufe0e", "🗞\ufe0f", "🗞", "🗞\ufe0e", "📜",
+    "📜\ufe0f", "📜\ufe0e", "p",
+]
+Scissors: TypeAlias = Literal[
+    Shape.SCISSORS, "scissors", "✌", "✌\ufe0f", "✌\ufe0e", "✌🏻", "✌\ufe0f🏻", "✌🏻\ufe0f",
+    "✌🏼", "✌\ufe0f🏼", "✌🏼\ufe0f", "✌🏽", "✌\ufe0f🏽", "✌🏽\ufe0f", "✌🏾", "✌\ufe0f🏾",
+    "✌🏾\ufe0f", "✌🏿", "✌\ufe0f🏿", "✌🏿\ufe0f", "✂\ufe0f", "✂", "✂\ufe0e", "s", "scissor",
+]
+if TYPE_CHECKING:  # so that mypy splits a Move by shape, not by spelling
+    Move: TypeAlias = _Union[Rock, Paper, Scissors] | Shape
+else:
+    Move = Literal[Rock, Paper, Scissors] | Shape
+
+if TYPE_CHECKING:
+    _KnownMove: TypeAlias = "Move | _Nothing[list[_KnownMove]]"
+    _KnownOutcome: TypeAlias = "Outcome | _Nothing[Outcome]"
+else:
+    _KnownMove, _KnownOutcome = Move, Outcome
