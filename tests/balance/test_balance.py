@@ -80,6 +80,7 @@ def test_a_multiplier_falls_to_0_before_its_mirror_rises():
     # Only 3, 3, 3 or a change of more than 2 balances the circle 3, 3, 1.
     result = balance(Rules.parse_text(",a,b,c\na,1,4,1\nb,1,1,4\nc,2,1,1"))
     assert result.changes == (Change("a", "c", 1, 0), Change("c", "a", 2, 3))
+    assert "1 immunity" in result.notices[0]
 
 
 def test_no_winner_is_reversed_unless_what_is_kept_forces_it():
@@ -88,7 +89,7 @@ def test_no_winner_is_reversed_unless_what_is_kept_forces_it():
     free = balance(rules)
     assert not any(map(any, free.payoffs))
     assert "a, k and b now draw with every shape." in free.notices
-    assert "--by shape" in free.notices[-1]
+    assert "--by shape" in free.cautions[-1]
     kept = balance(rules, keep=["k"])
     assert kept.changes == (("a", "b", 1, -1), ("b", "a", -1, 1))
     assert "reversed in 1 pair" in kept.notices[0]
@@ -112,7 +113,7 @@ def test_a_balanced_game_needs_no_change():
 
 
 def test_an_even_number_of_shapes_has_other_mixes():
-    assert "not the only one" in janken("balance", "well").stdout
+    assert "do not pin the shares, as none can" in janken("balance", "well").stdout
     ranges = janken_json("balance", "well")["ranges"]
     assert any(least < 0.25 < greatest for least, greatest in ranges.values())
 
@@ -120,7 +121,7 @@ def test_an_even_number_of_shapes_has_other_mixes():
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
-        ("--target Pikes=30", 1, "as in 'Pikes=30%'"),
+        ("--target Pikes=30", 1, "such as 30%"),
         ("--target Pikes=-5%", 1, "from 0% to 100%"),
         ("--target Pikes=nan", 1, "from 0% to 100%"),
         ("--target Pikes=1/0", 1, "from 0% to 100%"),
@@ -129,6 +130,15 @@ def test_an_even_number_of_shapes_has_other_mixes():
         ("--target Pikes=60% --target Knights=0.5", 1, "110%"),
         ("--target Pikes=10% --target pikes=20%", 1, "two targets"),
         ("--keep Pikes --by shape", 2, "--keep"),
+        ("--keep-pair Pikes Knights --by shape", 2, "--keep-pair"),
+        ("--values 1,2 --by shape", 2, "--values"),
+        ("--keep-pair Pikes pikes", 1, "two different shapes"),
+        ("--values 1,two", 1, "'two' is not"),
+        ("--values 1,inf", 1, "'inf' is not"),
+        ("--values=-1,2", 1, "from 0 up"),
+        ("--values ,", 1, "such as 0.5,1,2"),
+        ("--values 1", 1, "every pair a draw. Give more values"),
+        ("--values 1 --target Pikes=31%", 1, "rounder shares"),
         ("--keep Nobody", 1, "unknown shape"),
         ("--keep Knights", 1, "'Knights' gains 0.4 a throw"),
         ("--out army.csv", 1, "this is the rule file"),
@@ -200,7 +210,7 @@ def test_random_games_come_back_balanced(folder, kind, by):
     for _ in range(12 if by == "pair" else 25):
         text, names = random_table(chance, kind)
         target = chance.choice([[], [], [f"{names[0]}=40%"], [f"{names[1]}=0%"]])
-        aim = [part for each in target for part in ("--target", each)]
+        aim = [part for each in target for part in ("--target", each)] + ["--values=any"]
         Path("out.csv").unlink(missing_ok=True)
         report = janken_json("balance", write("in.csv", text), "--by", by, "--out", "out.csv", *aim)
         old, new = Rules.load("in.csv"), Rules.load("out.csv")
@@ -216,4 +226,5 @@ def test_random_games_come_back_balanced(folder, kind, by):
 def test_a_stake_far_past_the_largest_is_named():
     # a gains 3 and b loses 3, and the only pair that they share is a draw.
     rules = Rules.parse_text("a beats x, y and z\nb loses to x, y and z\notherwise, a draw")
-    assert "b now beats a by 3, where the largest stake was 1." in balance(rules).notices
+    last = balance(rules, values="any").notices[-1]
+    assert last.startswith("b now beats a by 3, where the largest stake was 1.")

@@ -1,3 +1,6 @@
+from fractions import Fraction
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from janken import Rules
+from tests.helpers import EXAMPLES
 
 ORDINARY = st.sampled_from([0, 0, 0.5, 1, 1, 1.5, 2, 3, 7.25])
 EXTREME = st.sampled_from([0, 0.001, 1, 1000]) | st.floats(0.001, 1000)
@@ -60,14 +64,59 @@ def test_a_share_of_a_billionth_is_still_worth_throwing():
     assert rules_of(stakes).never_worth_throwing() == ()
 
 
-@pytest.mark.parametrize("size", [41, 101])
+def test_a_share_that_rounding_made_up():
+    m, k = 1_000_000, 1000
+    stakes = [[0, -1, 1, -k, m], [1, 0, m, 1, -k], [-1, -m, 0, 1, -k], [k, -1, -1, 0, -1]]
+    rules = rules_of([*stakes, [-m, k, k, 1, 0]])
+    assert (rules.equilibrium()["s3"], rules.ranges()["s3"]) == (0, (0, 0))
+    assert "s3" in rules.never_worth_throwing()
+
+
+def pfaffian(stakes, shapes):
+    if not shapes:
+        return 1
+    first, *rest = shapes
+    return sum(
+        (-1) ** i * stakes[first][other] * pfaffian(stakes, rest[:i] + rest[i + 1 :])
+        for i, other in enumerate(rest)
+    )
+
+
+def exact_mix(stakes):
+    """Where all stakes are odd there is one mix, and its shares are Pfaffians."""
+    shapes = range(len(stakes))
+    for used in (list(c) for size in shapes[::2] for c in combinations(shapes, size + 1)):
+        mix = [0] * len(stakes)
+        for i, shape in enumerate(used):
+            mix[shape] = (-1) ** i * pfaffian(stakes, used[:i] + used[i + 1 :])
+        mix = [Fraction(share, sum(mix)) for share in mix]
+        if min(mix) >= 0 and max(np.dot(stakes, mix)) <= 0:
+            return mix
+
+
+def test_stakes_that_differ_a_millionfold_name_the_right_shapes():
+    chance = np.random.default_rng(0)
+    for size in [5, 6, 7] * 20:
+        sizes = chance.choice([1, 999, 999_999], (size, size), p=[0.4, 0.2, 0.4])
+        upper = np.triu(sizes * chance.choice([1, -1], (size, size)), 1)
+        stakes = (upper - upper.T).tolist()
+        rules, mix = rules_of(stakes), exact_mix(stakes)
+        assert rules.never_worth_throwing() == tuple(f"s{n}" for n in range(size) if not mix[n])
+        assert list(rules.equilibrium().values()) == pytest.approx(list(map(float, mix)), abs=1e-7)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [41, 101, 103])
 def test_the_classic_game_nested_in_itself(size):
     stakes = np.zeros((size, size))
     for paper in range(1, size, 2):  # all shapes so far are the rock of the next game
         stakes[paper, :paper] = stakes[:paper, paper + 1] = stakes[paper + 1, paper] = 1
     stakes -= stakes.T
-    assert mix_of(stakes)[::-2][:4] == pytest.approx([1 / 3, 1 / 9, 1 / 27, 1 / 81])
-    assert rules_of(stakes).never_worth_throwing() == ()
+    rules = rules_of(stakes)
+    shares = list(rules.equilibrium().values())
+    assert shares[::-2][:4] == pytest.approx([1 / 3, 1 / 9, 1 / 27, 1 / 81])
+    assert rules.never_worth_throwing() == ()
+    assert ("cannot tell" in rules.advice()[-1]) == (size > 101)  # too large for fractions
 
 
 @pytest.mark.filterwarnings("error")
@@ -80,9 +129,32 @@ def test_advice():
     assert Rules.load("rpsls").advice() == (
         "The game is balanced: each shape gains as much as it loses.",
     )
-    _, strong, dead = Rules.load("well").advice()
+    _, strong, answer, dead = Rules.load("well").advice()
     assert strong.startswith("Too strong: paper (33.3%) and well (33.3%).")
+    assert answer.endswith("scissors (33.3%) answers paper.")
     assert dead == "Never worth throwing: rock."
+
+
+def test_only_a_shape_that_gains_is_too_strong():
+    _, strong, answers, _ = Rules.load(EXAMPLES / "army.csv").advice()
+    assert strong.startswith("Too strong: Knights (28.6%). ")
+    assert answers.endswith("Archers (42.9%) answers Pikes and Pikes (28.6%) answers Knights.")
+
+
+def test_a_verdict_against_a_target():
+    # In a circle, each share is in proportion to the stake between the other two.
+    rules = Rules.parse_text("a beats b by 1\nb beats c by 2\nc beats a by 1")
+    assert rules.advice({"a": "50%"}) == ("The game meets its target: no shape gains against it.",)
+    assert rules.advice({"b": 0.5})[0].endswith(
+        "its target: a gains most against it, 0.25 a throw."
+    )
+    assert (rules.meets({"a": 0.5}), rules.meets({"b": 0.5}), rules.meets()) == (True, False, False)
+
+
+def test_of_many_mixes_the_target_is_the_one_shown():
+    rules = Rules.parse_text("a beats c\nc beats b\na draws with b")
+    assert rules.equilibrium({"a": 0.9, "c": 0}) == pytest.approx({"a": 0.9, "c": 0, "b": 0.1})
+    assert rules.equilibrium({"a": 0.1, "c": 0}) == rules.equilibrium()
 
 
 def test_advice_on_a_bully_that_is_never_worth_throwing():

@@ -2,5 +2,7 @@
 
 from janken.balance.api import Balancing, balance
 from janken.balance.cells import Change, units_of
+from janken.balance.report import Report
+from janken.balance.scales import scale_of
 
-__all__ = ["Balancing", "Change", "balance", "units_of"]
+__all__ = ["Balancing", "Change", "Report", "balance", "scale_of", "units_of"]

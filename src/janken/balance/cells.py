@@ -1,19 +1,15 @@
-"""A game as its designer keeps it: multipliers, win rates or plain stakes, one way round.
+"""Between a table's own cells and the stakes that they give.
 
 Arrays in this package are `[you][opponent]`, which is the transpose of `Rules.payoffs`.
 """
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from janken.rules import Rules
-from janken.rules.formats.cells import less
-from janken.rules.formats.writing import as_csv
-from janken.rules.schema import PLAIN_VERB, Checked
-from janken.rules.units import PLAIN, Kind, Units
+from janken.rules.table import Kind
 
 Array = NDArray[np.float64]
 Marks = NDArray[np.bool_]
@@ -33,11 +29,7 @@ class Change(NamedTuple):
 
 def units_of(rules: Rules) -> Kind:
     """What the rules' table held: "multipliers", "win rates", or else plain "stakes"."""
-    return own_units(rules).kind
-
-
-def own_units(rules: Rules) -> Units:
-    return rules._units or PLAIN
+    return rules.table.kind
 
 
 def stakes_of(rules: Rules) -> Array:
@@ -45,52 +37,43 @@ def stakes_of(rules: Rules) -> Array:
 
 
 def cells_of(rules: Rules) -> Array:
-    return np.array(own_units(rules).cells) if units_of(rules) != "stakes" else stakes_of(rules)
+    return np.array(rules.table.cells)
 
 
 def room_to_rise(rules: Rules) -> Array:
     """How far each stake can rise before a cell is impossible. Only win rates have an end."""
-    cells, units = cells_of(rules), own_units(rules)
-    if units.kind != "win rates":
+    cells, table = cells_of(rules), rules.table
+    if table.kind != "win rates":
         return np.full_like(cells, np.inf)
-    return 2 * np.minimum(units.whole - cells, cells.T)
+    return 2 * np.minimum(table.whole - cells, cells.T)
 
 
 def cells_for(rules: Rules, stakes: Array) -> Array:
     """The cells that give these stakes. A multiplier is lowered before its mirror is raised."""
-    units = own_units(rules)
-    if units.kind == "stakes":
+    table = rules.table
+    if table.kind == "stakes":
         return stakes
     cells, fall = cells_of(rules), stakes_of(rules) - stakes
-    if units.kind == "win rates":
-        rates = np.clip((cells + cells.T + stakes) / 2, 0, units.whole)
+    if table.kind == "win rates":
+        rates = np.clip((cells + cells.T + stakes) / 2, 0, table.whole)
         return np.where(fall == 0, cells, rates)
     lowered = np.where(fall > 0, np.maximum(cells.T + stakes, 0), cells)
     return np.where((fall < 0) & (lowered.T == 0), stakes, lowered)
 
 
-def with_cells(rules: Rules, cells: Array) -> Rules:
-    """The same game with other cells. Aliases stay, and so does the verb of a win that stays."""
-    units, old = own_units(rules), cells_of(rules)
-    is_noise = (np.abs(cells) <= NOISE * np.abs(old)) & (units.kind != "stakes")
-    cells = np.where(cells == old, old, np.where(is_noise, 0, _tidied(cells)))
-    stakes = cells
-    if units.kind != "stakes":
-        # Where two cells differ by rounding alone, a new one takes its mirror's figure.
-        is_new, mirrors = cells != old, cells.T
-        is_even = np.abs(cells - mirrors) <= NOISE * np.maximum(cells, mirrors)
-        even = np.where(is_new.T, np.minimum(cells, mirrors), mirrors)
-        cells = np.where(is_even & is_new, even, cells)
-        upper = np.triu_indices(len(cells), 1)
-        stakes = np.zeros_like(cells)
-        stakes[upper] = list(map(less, cells[upper].tolist(), cells.T[upper].tolist()))
-        stakes -= stakes.T.copy()
-        units = units._replace(cells=tuple(map(tuple, cells.tolist())))
-    data = {
-        shape: {"aliases": rules.aliases(shape), "beats": dict(_wins(rules, shape, row))}
-        for shape, row in zip(rules.shapes, stakes.tolist(), strict=True)
-    }
-    return Rules(Checked({**data, "$unlisted": "draw"}), (), units)
+def tidied(rules: Rules, cells: Array) -> Array:
+    """New cells for these rules, without the noise of the arithmetic that found them."""
+    old = cells_of(rules)
+    digits = [float(f"{cell:z.{_DIGITS}g}") for cell in cells.ravel().tolist()]
+    cells = np.where(cells == old, old, np.reshape(digits, cells.shape))
+    if rules.table.kind == "stakes":
+        return cells
+    cells[np.abs(cells) <= NOISE * old] = 0
+    # Where two cells differ by rounding alone, a new one takes its mirror's figure.
+    is_new, mirrors = cells != old, cells.T
+    is_even = np.abs(cells - mirrors) <= NOISE * np.maximum(cells, mirrors)
+    even = np.where(is_new.T, np.minimum(cells, mirrors), mirrors)
+    return np.where(is_even & is_new, even, cells)
 
 
 def changes(old: Rules, new: Rules) -> tuple[Change, ...]:
@@ -102,28 +85,5 @@ def changes(old: Rules, new: Rules) -> tuple[Change, ...]:
     return tuple(map(Change._make, zip(*(part.tolist() for part in parts), strict=True)))
 
 
-def as_table(rules: Rules) -> str:
-    """A CSV in the table's own units, and the same way round."""
-    units = own_units(rules)
-    scale, sign = (100, "%") if units.in_percent else (1, "")
-    rows = (scale * _as_written(rules)).tolist()
-    return as_csv(
-        rules.shapes, ([f"{x:z.15g}{sign}" for x in row] for row in rows), units.is_turned
-    )
-
-
 def _as_written(rules: Rules) -> Array:
-    return cells_of(rules).T if own_units(rules).is_turned else cells_of(rules)
-
-
-def _tidied(values: Array) -> Array:
-    digits = [float(f"{value:z.{_DIGITS}g}") for value in values.ravel().tolist()]
-    return np.array(digits).reshape(values.shape)
-
-
-def _wins(rules: Rules, winner: str, stakes: list[float]) -> Iterator[tuple[str, Any]]:
-    verbs = rules._verbs[winner]
-    for loser, stake in zip(rules.shapes, stakes, strict=True):
-        if stake > 0:
-            has_a_verb = verbs.get(loser, PLAIN_VERB) != PLAIN_VERB
-            yield loser, {"verb": verbs[loser], "by": stake} if has_a_verb else stake
+    return cells_of(rules).T if rules.table.is_turned else cells_of(rules)

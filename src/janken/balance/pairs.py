@@ -22,11 +22,11 @@ _PAIRS_IN_ALL_TRIES = 8000
 
 
 def least_change(stakes: Array, room: Array, target: Array, free: Marks) -> Array | None:
-    """The new stakes, or None if there are none. Only pairs of `free` shapes change.
+    """The new stakes, or None if there are none. Only the pairs marked in `free` change.
 
     `room` is how far each stake can rise.
     """
-    rows, columns = np.nonzero(np.triu(np.outer(free, free), 1))
+    rows, columns = np.nonzero(np.triu(free, 1))
     if not len(rows):
         return None
     row_wins = stakes[rows, columns] >= 0
@@ -42,7 +42,7 @@ def least_change(stakes: Array, room: Array, target: Array, free: Marks) -> Arra
         ),
         shape=(len(target), len(wins)),
     )
-    gains = np.where(free, stakes @ target, 0)
+    gains = np.where(free.any(axis=1), stakes @ target, 0)
     growth = _solve(effects, gains, target, wins, most_growth, most_fall)
     if growth is None:
         return None
@@ -53,7 +53,7 @@ def least_change(stakes: Array, room: Array, target: Array, free: Marks) -> Arra
 
     # The solver's rounding is a part of the old stakes, which may dwarf the new. Take it out.
     is_loose = (growth != 0) & (new != 0) & (-most_fall < growth) & (growth < most_growth)
-    must_be_even = np.flatnonzero(free & (target > 0))
+    must_be_even = np.flatnonzero(free.any(axis=1) & (target > 0))
     loose_effects = effects[:, is_loose].toarray()[must_be_even]
     new[is_loose] -= np.linalg.lstsq(loose_effects, (result @ target)[must_be_even], rcond=None)[0]
     result[winners, losers], result[losers, winners] = new, -new

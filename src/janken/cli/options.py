@@ -39,11 +39,6 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     takes_file(parser.add_argument("--rules", default="classic", metavar="R", help=explanation))
 
 
-def add_table(parser: argparse.ArgumentParser) -> None:
-    explanation = "the sheet or table to read, by its name or its number from 1"
-    parser.add_argument("--table", metavar="NAME", help=explanation)
-
-
 def add_reading(parser: argparse.ArgumentParser) -> None:
     """The flags that say how a table is read. Each is a keyword of `Rules.load`."""
     flag = parser.add_argument_group("how to read a table").add_argument

@@ -4,8 +4,16 @@ import argparse
 import sys
 
 from janken import outputs
-from janken.cli.options import RULES_HELP, add_json, add_table, load_rules, takes_file
+from janken.cli.options import (
+    RULES_HELP,
+    add_json,
+    add_reading,
+    load_as_stated,
+    stated_flags,
+    takes_file,
+)
 from janken.cli.output import notice, print_json, print_table
+from janken.cli.progress import progress_bar
 from janken.machine import join_command
 from janken.rules import Rules, figures
 from janken.rules.advice import amount, percent, span, varying
@@ -19,33 +27,34 @@ _LOSERS_AS_A_SAMPLE = 3
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     explanation = f"{RULES_HELP}; leave it out to list the built-in sets"
     takes_file(parser.add_argument("rules", nargs="?", metavar="R", help=explanation))
-    add_table(parser)
     parser.add_argument("--all", action="store_true", help="list every win, however many")
     explanation = "draw the game as a .png, .svg or .pdf"
     takes_file(parser.add_argument("--plot", metavar="FILE", help=explanation))
     explanation = "write the rules in this format, to standard output"
     parser.add_argument("--as", dest="format", choices=["toml", "json", "csv"], help=explanation)
     add_json(parser)
+    add_reading(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     if options.format and options.json:
         options.parser.error("--as writes the rules and --json a report on them: choose one")
     if options.rules is None:
-        if options.format or options.plot is not None or options.table:
-            options.parser.error(
-                "--as, --plot and --table need rules: name a built-in set or a file"
-            )
+        if options.format or options.plot is not None or stated_flags(options):
+            options.parser.error("those flags need rules: name a built-in set or a file")
         if options.json:
             print_json({"builtin": Rules.built_in()})
         else:
             print_table(["name", "rules"], Rules.built_in().items(), "ll")
         return
-    rules = load_rules(options.rules, options.table)
+    rules = load_as_stated(options)
     if options.plot is not None:
         outputs.check([figures.output(options.plot)], {rules.path: "the rule file"})
-        if not figures.save(rules.plot(), options.plot):
-            notice("The installed fonts lack some characters, which the picture shows as boxes.")
+    if options.plot is not None or not options.format:
+        with progress_bar("Sampling") as bar:
+            rules.confidence(bar.update)  # the rules keep it, for all that follows
+    if options.plot is not None and not figures.save(rules.plot(), options.plot):
+        notice("The installed fonts lack some characters, which the picture shows as boxes.")
     if options.format:
         if options.format == "csv" and _has_words(rules):
             notice("A CSV holds the stakes alone: the verbs and aliases are left out.")
@@ -61,14 +70,14 @@ def run(options: argparse.Namespace) -> None:
                 "strength": rules.strength(),
                 "against_mix": rules.against_mix(),
                 "ranges": rules.ranges(),
+                "confidence": rules.confidence(),
                 "notices": rules.notices,
             }
         )
     else:
         _print_rules(rules, options.all)
         if not rules.balanced:
-            table = ["--table", options.table] if options.table else []
-            command = join_command(["janken", "balance", options.rules, *table])
+            command = join_command(["janken", "balance", options.rules, *stated_flags(options)])
             print(f"For the changes that would balance it, run: {printable(command)}")
 
 
@@ -84,26 +93,44 @@ def _has_words(rules: Rules) -> bool:
 
 
 def _print_rules(rules: Rules, in_full: bool) -> None:
-    beats, strength, against_mix = _losers(rules), rules.strength(), rules.against_mix()
+    beats, figures = _losers(rules), _figures(rules)
     cut = not in_full and max(map(len, beats.values())) > _MOST_LOSERS_LISTED
-    ranges = rules.ranges() if varying(rules.ranges()) else None
-    table = []
-    for shape, share in rules.equilibrium().items():
-        losers = beats[shape][:_LOSERS_AS_A_SAMPLE] if cut else beats[shape]
-        wins = [_win(rules, shape, loser) for loser in losers]
-        if more := len(beats[shape]) - len(losers):
+    lists = []
+    for shape, losers in beats.items():
+        wins = [_win(rules, shape, s) for s in (losers[:_LOSERS_AS_A_SAMPLE] if cut else losers)]
+        if more := len(losers) - len(wins):
             wins.append(f"and {more} more")
-        shares = [percent(share), *([span(*ranges[shape])] if ranges else [])]
-        standing = [*shares, amount(strength[shape], "+"), amount(-against_mix[shape])]
-        record = [len(beats[shape]), len(rules.shapes_for(shape, "win"))]
-        table.append([shape, *standing, *map(str, record), ", ".join(wins)])
-    figures = ["mix", *(["range"] if ranges else []), "strength", "shortfall", "wins", "losses"]
-    print_table(["shape", *figures, "what it beats"], table, f"l{'r' * len(figures)}l")
+        lists.append(", ".join(wins))
+    rows = zip(rules.shapes, *figures.values(), lists, strict=True)
+    print_table(["shape", *figures, "what it beats"], rows, f"l{'r' * len(figures)}l")
 
     print(f"\n{len(rules.shapes)} shapes." + (" Add --all to list every win." if cut else ""))
-    print("Throwing at random in the shares under 'mix' (the equilibrium) cannot be beaten.")
+    if rules.table.wins:
+        print("The shares under 'mix' (the equilibrium) cannot be beaten if these rates are true.")
+    else:
+        print("Throwing at random in the shares under 'mix' (the equilibrium) cannot be beaten.")
+    if rules.confidence():
+        print("The interval is for the true share, and 'in mix' is the chance that it is above 0.")
     print("Strength is the gain against a random opponent, and shortfall the loss against the mix.")
     print("", *rules.advice(), sep="\n")
+
+
+def _figures(rules: Rules) -> dict[str, list[str]]:
+    """The columns of figures, by heading. Counts of games take the place of counts of pairs."""
+    confidence, ranges = rules.confidence(), rules.ranges()
+    columns = {"mix": list(map(percent, rules.equilibrium().values()))}
+    if confidence:
+        columns["90% interval"] = [span(each["low"], each["high"]) for each in confidence.values()]
+        columns["in mix"] = [percent(each["in_mix"]) for each in confidence.values()]
+        columns["games"] = [f"{each['games']:,}" for each in confidence.values()]
+    elif ranges and varying(ranges):
+        columns["range"] = [span(*ends) for ends in ranges.values()]
+    columns["strength"] = [amount(gain, "+") for gain in rules.strength().values()]
+    columns["shortfall"] = [amount(-gain) for gain in rules.against_mix().values()]
+    if not confidence:
+        columns["wins"] = [str(len(rules.shapes_for(shape, "lose"))) for shape in rules.shapes]
+        columns["losses"] = [str(len(rules.shapes_for(shape, "win"))) for shape in rules.shapes]
+    return columns
 
 
 def _win(rules: Rules, winner: str, loser: str) -> str:

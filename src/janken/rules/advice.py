@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from janken.rules.units import Units
+from janken.rules.table import Table
 from janken.text import some
 
 _MOST_NAMED = 12
@@ -18,14 +18,17 @@ Ranges = dict[str, tuple[float, float]]
 
 
 class Standing(NamedTuple):
-    """The figures that a verdict rests on, each as the method of `Rules` gives it."""
+    """The figures that a verdict rests on. Most are as the method of `Rules` gives them."""
 
+    table: Table
+    target: dict[str, float] | None  # None for the even mix
     mix: dict[str, float]
-    strength: dict[str, float]
+    strength: dict[str, float]  # against the target
     against_mix: dict[str, float]
     ranges: Ranges | None
-    payoffs: tuple[tuple[float, ...], ...]
-    units: Units
+    dead: tuple[str, ...]
+    is_sure: bool  # of which shapes are in the mix
+    intervals: Ranges  # empty, unless the table has counts
 
 
 def percent(share: float) -> str:
@@ -49,71 +52,111 @@ def varying(ranges: Ranges | None) -> Ranges:
     return {shape: ends for shape, ends in (ranges or {}).items() if ends[1] - ends[0] >= _VARIES}
 
 
-def other_mixes(
-    mix: dict[str, float], ranges: Ranges | None, name: str = "The mix"
-) -> Iterator[str]:
+def other_mixes(mix: dict[str, float], ranges: Ranges | None, name: str = "The mix") -> list[str]:
     """A sentence, if the mix is not the only one that cannot be beaten."""
     others = f"{name} is not the only one that cannot be beaten"
     if free := varying(ranges):
         widest = max(free, key=lambda shape: round(free[shape][1] - free[shape][0], 6))
-        yield f"{others}: the share of {widest}, for one, can be {span(*free[widest])}."
-    elif ranges is None and sum(share > 0 for share in mix.values()) % 2 == 0:
-        yield f"{others}: a mix of an even number of shapes never is."
+        return [f"{others}: the share of {widest}, for one, can be {span(*free[widest])}."]
+    if ranges is None and sum(share > 0 for share in mix.values()) % 2 == 0:
+        return [f"{others}: a mix of an even number of shapes never is."]
+    return []
 
 
 def advise(standing: Standing) -> Iterator[str]:
-    edge = max(map(abs, standing.strength.values()))
-    negligible = _NEGLIGIBLE * _usual_size(standing) if edge else 0
-    if not edge:
-        yield "The game is balanced: each shape gains as much as it loses."
+    """The verdict, and then the shapes that stand out."""
+    table, target, gains = standing.table, standing.target, standing.strength.values()
+    edge = max(*gains, 0) if target else max(map(abs, gains))
+    negligible = _NEGLIGIBLE * _usual_size(table) if edge else 0
+    is_right = "meets its target" if target else "is balanced"
+    if table.wins and _is_within_noise(standing):
+        yield f"Any imbalance is within the noise: it may be that the game {is_right}."
+        yield from _dead(standing, 0)
+    elif not edge:
+        why = "no shape gains against it" if target else "each shape gains as much as it loses"
+        yield f"The game {is_right}: {why}."
     elif edge <= negligible:
-        yield f"The game is balanced to within {_at_most(edge, standing.units)}."
+        size = f"{amount(edge)} a throw" if target else _at_most(edge, table)
+        yield f"The game {is_right} to within {size}."
         yield "So small an edge says little, whatever it does to the mix."
         yield from _dead(standing, negligible)
+    elif target:
+        best = max(target, key=standing.strength.__getitem__)
+        yield f"The game misses its target: {best} gains most against it, {amount(edge)} a throw."
+        yield from _dead(standing, 0)
     else:
         yield "The game is not balanced: some shapes gain more than they lose."
         yield from _strong(standing)
         yield from _dead(standing, 0)
         yield from _nearly_dead(standing)
-    yield from other_mixes(standing.mix, standing.ranges)
+    if not standing.is_sure:
+        why = "are too many to sample" if table.wins else "can have shares too small to compute"
+        yield f"janken cannot tell which shapes are never worth throwing: they {why}."
+    elif not table.wins:
+        yield from other_mixes(standing.mix, standing.ranges)
 
 
-def _usual_size(standing: Standing) -> float:
+def _is_within_noise(standing: Standing) -> bool:
+    from janken.rules.confidence import is_within_noise
+
+    return is_within_noise(standing.table, standing.target or dict.fromkeys(standing.mix, 1.0))
+
+
+def _usual_size(table: Table) -> float:
     """What an edge is weighed against."""
-    if standing.units.kind == "win rates":
-        return standing.units.whole
-    sizes = [abs(cell) for row in standing.units.cells or standing.payoffs for cell in row if cell]
+    if table.kind == "win rates":
+        return table.whole
+    sizes = [abs(cell) for row in table.cells for cell in row if cell]
     return fmean(size / len(sizes) for size in sizes) * len(sizes)
 
 
-def _at_most(edge: float, units: Units) -> str:
+def _at_most(edge: float, table: Table) -> str:
     """Rounded up. A stake is a win rate less its mirror, so the rate is half of it from even."""
-    if units.kind != "win rates":
+    if table.kind != "win rates":
         return f"{amount(edge)} a throw, against a random opponent"
-    points = math.ceil(round(10_000 * edge / units.whole / 2, 6)) / 100
+    points = math.ceil(round(10_000 * edge / table.whole / 2, 6)) / 100
     return f"{max(points, 0.01):g} points: no shape's mean win rate is further from even"
 
 
 def _shares(standing: Standing) -> Ranges:
-    return standing.ranges or {shape: (share, share) for shape, share in standing.mix.items()}
+    """The least and greatest share that each shape can be said to have."""
+    if not standing.is_sure:
+        return dict.fromkeys(standing.mix, (0, 1))
+    points = {shape: (share, share) for shape, share in standing.mix.items()}
+    return standing.intervals or standing.ranges or points
+
+
+def _gainers(standing: Standing) -> set[str]:
+    """The shapes that gain against a random opponent, and not by luck."""
+    gainers = {shape for shape, gain in standing.strength.items() if gain > 0}
+    if not standing.table.wins:
+        return gainers
+    from janken.rules.confidence import surely_gain
+
+    return gainers & surely_gain(standing.table)
 
 
 def _strong(standing: Standing) -> Iterator[str]:
     """A shape is judged by the least share that it can have."""
     shares, strength, even = _shares(standing), standing.strength, 1 / len(standing.mix)
     least = {shape: round(ends[0], 9) for shape, ends in shares.items()}
-    strong = [s for s in shares if strength[s] >= 0 and round(least[s] / even, 6) >= _TOO_STRONG]
-    strong.sort(key=lambda shape: -least[shape])
-    if strong:
+    often = [shape for shape in shares if round(least[shape] / even, 6) >= _TOO_STRONG]
+    named = {s: f"{s} ({span(*shares[s])})" for s in sorted(often, key=lambda s: -least[s])}
+    gainers = _gainers(standing)
+    if strong := [shape for shape in named if shape in gainers]:
         yield (
-            f"Too strong: {some([f'{s} ({span(*shares[s])})' for s in strong], _MOST_NAMED)}. "
+            f"Too strong: {some(map(named.__getitem__, strong), _MOST_NAMED)}. "
             f"{'It takes' if len(strong) == 1 else 'Each takes'} well over an even "
-            f"{percent(even)} of the mix, and holds its own against a random opponent."
+            f"{percent(even)} of the mix, and gains against a random opponent."
         )
+    prey = _prey(standing, [shape for shape in named if shape not in gainers])
+    if prey:
+        answers = (f"{named[shape]} answers {other}" for shape, other in prey.items())
+        yield f"Picked often as the answer to another shape: {some(answers, _MOST_NAMED)}."
     best = max(strength, key=strength.__getitem__)
-    if all(strength[shape] < strength[best] for shape in strong):
-        loses = standing.against_mix[best]
-        fate = "loses against the mix" if loses else f"is {span(*shares[best])} of the mix"
+    if best in gainers and all(strength[shape] < strength[best] for shape in strong):
+        is_dead = best in standing.dead
+        fate = "loses against the mix" if is_dead else f"is {span(*shares[best])} of the mix"
         yield (
             f"Against a random opponent {best} gains most, {amount(strength[best])} a throw, "
             f"and {fate}."
@@ -123,8 +166,19 @@ def _strong(standing: Standing) -> Iterator[str]:
             yield f"{shape} takes at least half of the mix: {span(*shares[shape])}."
 
 
+def _prey(standing: Standing, hunters: list[str]) -> dict[str, str]:
+    """For each, the shape in the mix that it wins most from, if it beats any."""
+    mix, prey = standing.mix, {}
+    stakes = dict(zip(mix, standing.table.stakes(), strict=True)) if hunters else {}
+    for hunter in hunters:
+        winnings = {s: stake * mix[s] for s, stake in zip(mix, stakes[hunter], strict=True)}
+        if max(winnings.values()) > 0:
+            prey[hunter] = max(winnings, key=winnings.__getitem__)
+    return prey
+
+
 def _dead(standing: Standing, negligible: float) -> Iterator[str]:
-    if dead := [shape for shape, gain in standing.against_mix.items() if gain < -negligible]:
+    if dead := [shape for shape in standing.dead if standing.against_mix[shape] < -negligible]:
         yield f"Never worth throwing: {some(dead, _MOST_NAMED)}."
 
 
@@ -134,7 +188,7 @@ def _nearly_dead(standing: Standing) -> Iterator[str]:
     rare = [
         f"{shape} ({span(*ends)})"
         for shape, ends in shares.items()
-        if ends[1] * len(shares) < _NEARLY_DEAD and not standing.against_mix[shape]
+        if ends[1] * len(shares) < _NEARLY_DEAD and shape not in standing.dead
     ]
     if rare:
         yield f"Nearly dead, with under a quarter of an even share: {some(rare, _MOST_NAMED)}."

@@ -18,7 +18,8 @@ from matplotlib.patches import Circle, Polygon
 from matplotlib.text import Text
 from numpy.typing import NDArray
 
-from janken.rules.advice import amount, percent
+from janken.rules.advice import amount, percent, span
+from janken.rules.confidence import Confidence
 from janken.rules.figures import plain
 from janken.rules.schema import PLAIN_VERB
 
@@ -58,7 +59,7 @@ class Game(Protocol):
     def stake(self, opponent: str, you: str) -> float: ...
     def verb(self, winner: str, loser: str) -> str | None: ...
     def strength(self) -> dict[str, float]: ...
-    def equilibrium(self) -> dict[str, float]: ...
+    def confidence(self) -> dict[str, Confidence] | None: ...
     def against_mix(self) -> dict[str, float]: ...
     def never_worth_throwing(self) -> tuple[str, ...]: ...
 
@@ -75,8 +76,8 @@ class _Arrow(NamedTuple):
         return np.asarray(self.tail + steps * (self.tip - self.tail))
 
 
-def draw(rules: Game) -> Figure:
-    figure = _circle(rules) if len(rules.shapes) <= _MOST_IN_A_CIRCLE else _heat_map(rules)
+def draw(rules: Game, mix: dict[str, float]) -> Figure:
+    figure = _circle(rules, mix) if len(mix) <= _MOST_IN_A_CIRCLE else _heat_map(rules, mix)
     if not "".join(text.get_text() for text in figure.findobj(Text)).isascii():
         installed = get_font_names()
         families = [*rcParams["font.family"], *(f for f in _OTHER_SCRIPTS if f in installed)]
@@ -86,11 +87,13 @@ def draw(rules: Game) -> Figure:
 
 
 def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 3]}..."
+    """Long names that are alike often differ at the end, so it is the middle that goes."""
+    half = _LONGEST_NAME // 2
+    return text if len(text) <= _LONGEST_NAME else f"{text[: half - 1]}...{text[2 - half :]}"
 
 
-def _circle(rules: Game) -> Figure:
-    mix, dead = rules.equilibrium(), rules.never_worth_throwing()
+def _circle(rules: Game, mix: dict[str, float]) -> Figure:
+    dead, confidence = rules.never_worth_throwing(), rules.confidence()
     size = len(mix)
     radius = 0.8 + 0.35 * size
     centres = {
@@ -102,8 +105,8 @@ def _circle(rules: Game) -> Figure:
     colours = {s: _DEAD if s in dead else c for s, c in zip(mix, _COLOURS, strict=False)}
 
     half_width = radius + 1.5
-    top = max(centre.imag for centre in centres.values()) + 1.15
-    bottom = min(centre.imag for centre in centres.values()) - 1.6
+    top = max(centre.imag for centre in centres.values()) + (1.4 if confidence else 1.15)
+    bottom = min(centre.imag for centre in centres.values()) - (2 if confidence else 1.6)
     figure = Figure(figsize=(2 * half_width, top - bottom), dpi=_DPI)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-half_width, half_width), ylim=(bottom, top))
     axes.set_axis_off()
@@ -127,11 +130,13 @@ def _circle(rules: Game) -> Figure:
             _shaft(axes, arrow)
     _captions(axes, [arrow for arrow in arrows if arrow.words], arrows)
     for shape, centre in centres.items():
-        _disc(axes, centre, discs[shape], colours[shape], shape, mix[shape])
+        interval = confidence and span(confidence[shape]["low"], confidence[shape]["high"])
+        _disc(axes, centre, discs[shape], colours[shape], shape, mix[shape], interval or None)
 
     key = "An arrow points at the loser" + (", and is as wide as its stake" if has_stakes else "")
     key += ".\nA disc shows a share of the unbeatable mix"
     key += "; grey is never worth throwing." if dead else "."
+    key += "\nIn brackets is a 90% interval for the true share." if confidence else ""
     axes.text(0, bottom + 0.12, key, ha="center", va="bottom", size=9, color=_FAINT)
     return figure
 
@@ -177,7 +182,15 @@ def _touches(places: Points, others: Points) -> NDArray[np.float64]:
     return np.asarray((abs(places[..., None] - others) < 0.17).any(axis=2).mean(axis=1))
 
 
-def _disc(axes: Axes, centre: complex, radius: float, colour: str, name: str, share: float) -> None:
+def _disc(
+    axes: Axes,
+    centre: complex,
+    radius: float,
+    colour: str,
+    name: str,
+    share: float,
+    interval: str | None,
+) -> None:
     axes.add_artist(Circle((centre.real, centre.imag), radius, facecolor=colour))
     lines = textwrap.wrap(_cut(name), 13)
     if radius > 0.27:
@@ -187,6 +200,7 @@ def _disc(axes: Axes, centre: complex, radius: float, colour: str, name: str, sh
         )
     else:
         lines.append(percent(share))
+    lines += [f"({interval})"] if interval else []
     side = 1 if centre.imag > 0 else -1
     outwards = 0.45 * centre.real / abs(centre)
     axes.text(
@@ -201,12 +215,12 @@ def _disc(axes: Axes, centre: complex, radius: float, colour: str, name: str, sh
     )
 
 
-def _heat_map(rules: Game) -> Figure:
+def _heat_map(rules: Game, mix: dict[str, float]) -> Figure:
     size = len(rules.shapes)
-    order = _sorted(rules)
+    order = _sorted(rules, mix)
     stakes = np.array(rules.payoffs, dtype=float).T[np.ix_(order, order)]
     names = [_cut(rules.shapes[position]) for position in order]
-    shares = np.array(list(rules.equilibrium().values()))[order]
+    shares = np.array(list(mix.values()))[order]
 
     side = min(max(0.38 * size, 4.5), 7.5 if size <= 60 else 11)
     points = min(10, 0.85 * 72 * side / size)
@@ -230,12 +244,25 @@ def _heat_map(rules: Game) -> Figure:
     figure.text(0.5, 1 - 0.12 / height, title, ha="center", va="top", size=12, color=_INK)
 
     bars.stairs(shares, np.arange(size + 1) - 0.5, orientation="horizontal", fill=True, color=_DEAD)
-    bars.set(xlim=(0, shares.max()), ylim=(size - 0.5, -0.5))
-    bars.text(0, -0.5 - 0.05 * size / side, "mix", size=10, color=_INK)
+    reaches, heading = shares, "mix"
+    if confidence := rules.confidence():
+        lows, highs = np.array([[each["low"], each["high"]] for each in confidence.values()])[
+            order
+        ].T
+        bars.hlines(np.arange(size), lows, highs, color=_INK, linewidth=points / 8)
+        reaches, heading = np.maximum(shares, highs), "mix, 90% interval"
+    bars.set(xlim=(0, reaches.max()), ylim=(size - 0.5, -0.5))
+    bars.text(0, -0.5 - 0.05 * size / side, heading, size=10, color=_INK)
     table.set_axis_off()
     bars.set_axis_off()
     if size <= _MOST_WITH_NAMES:
-        _label(table, bars, names, shares.tolist(), points)
+        # Plain texts take a fraction of the time that ticks do.
+        edge, dead = -0.5 - size / 120, rules.never_worth_throwing()
+        for row, (position, name) in enumerate(zip(order, names, strict=True)):
+            style = {"size": points, "color": _FAINT if rules.shapes[position] in dead else _INK}
+            table.text(edge, row, plain(name), style, ha="right", va="center")
+            table.text(row, edge, plain(name), style, ha="center", va="bottom", rotation=90)
+            bars.text(reaches[row], row, f" {percent(shares[row])}", style, va="center")
     if size <= _MOST_WITH_NUMBERS and len(np.unique(stakes[stakes > 0])) > 1:
         for row, column in np.argwhere(stakes):
             stake = stakes[row, column]
@@ -244,9 +271,9 @@ def _heat_map(rules: Game) -> Figure:
     return figure
 
 
-def _sorted(rules: Game) -> list[int]:
+def _sorted(rules: Game, mix: dict[str, float]) -> list[int]:
     """Positions by share, then by shortfall and by strength."""
-    figures = (rules.equilibrium(), rules.against_mix(), rules.strength())
+    figures = (mix, rules.against_mix(), rules.strength())
     keys = [[-float(f"{figure[shape]:.6g}") for figure in figures] for shape in rules.shapes]
     order = sorted(range(len(keys)), key=keys.__getitem__)
     if rules.balanced:  # all are level, so put each beside the one most like it, to show a cycle
@@ -257,13 +284,3 @@ def _sorted(rules: Game) -> list[int]:
             likeness[:, order[position - 1]] = -np.inf
             order[position] = int(likeness[order[position - 1]].argmax())
     return order
-
-
-def _label(table: Axes, bars: Axes, names: list[str], shares: list[float], points: float) -> None:
-    """Plain texts, which take a fraction of the time that ticks do."""
-    edge = -0.5 - len(names) / 120
-    for position, (name, share) in enumerate(zip(names, shares, strict=True)):
-        style = {"size": points, "color": _INK if share else _FAINT}
-        table.text(edge, position, plain(name), style, ha="right", va="center")
-        table.text(position, edge, plain(name), style, ha="center", va="bottom", rotation=90)
-        bars.text(share, position, f" {percent(share)}", style, va="center")

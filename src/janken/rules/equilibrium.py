@@ -3,39 +3,78 @@
 A game may have many such mixes. An interior point method ends in the middle of them, where each
 shape is either in the mix or loses against it. So the shapes that lose are exactly those that no
 equilibrium uses, and one linear programme finds both.
+
+That programme works in floating point. Where rounding may have decided which shapes are in the mix,
+the game is solved again in exact fractions.
 """
 
 import warnings
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import OptimizeWarning, linprog
 
 from janken.errors import JankenError
+from janken.rules.simplex import TooHardError, exact_corners
 
-TOLERANCE = 1e-9  # of the largest stake: a smaller loss counts as none
-_ROUGH_TOLERANCE = 1e-6  # in its place, where the mix is not exact to the last digits
+_TOLERANCE = 1e-9
 _NOISE = 1e-13
+_SINGULAR = 1e-5  # of the largest singular value
+_CLEAR = 1e-7  # _NOISE / _SINGULAR, and ten times more
+_WIDE = 1000  # the largest stake over the smallest
 _SCALING_STEPS = 20
 
 Array = NDArray[np.float64]
 
 
-def solve(payoffs: Sequence[Sequence[float]]) -> tuple[list[float], list[float]]:
-    """Each shape's share, and what it gains against that mix, from `payoffs[opponent][you]`."""
-    stakes = np.array(payoffs, dtype=float).T
-    largest = np.abs(stakes).max()
-    stakes /= largest
+class Solution(NamedTuple):
+    """Each shape's share, and what it gains against that mix."""
+
+    mix: list[float]
+    gains: list[float]
+    is_sure: bool = True  # that the shapes which lose are those that no equilibrium uses
+    ranges: list[tuple[float, float]] | None = None  # if they came with it
+
+
+def solve(payoffs: Sequence[Sequence[float]]) -> Solution:
+    """The solution of `payoffs[opponent][you]`."""
+    written = np.array(payoffs, dtype=float).T
+    largest = np.abs(written).max()
+    stakes = written / largest
     weights = _weights(stakes)
     scaled = stakes * np.outer(weights, weights)
     scaled /= np.abs(scaled).max()
     mix = weights * _polished(scaled, _interior_point(scaled))
     mix /= mix.sum()
-    gains = stakes @ mix
-    tolerance = TOLERANCE if gains.max() <= _NOISE else _ROUGH_TOLERANCE
-    gains[(gains > -tolerance) | (mix > 0)] = 0
-    return mix.tolist(), (gains * largest).tolist()
+    used, gains, at_stake = mix > 0, stakes @ mix, np.abs(stakes) @ mix
+    losses = np.where(used, 0, np.minimum(gains, 0) * largest)
+
+    # Stakes that were worked out, such as thirds, are rounded: fractions would judge the rounding.
+    sizes = np.unique(written[written > 0])
+    is_rounded = any(float(f"{size:.11g}") != size for size in sizes.tolist())
+    breaks_even = np.abs(gains) <= (_TOLERANCE if is_rounded else _NOISE) * at_stake
+    fits = bool(np.where(used, breaks_even, gains < -_TOLERANCE * at_stake).all())
+    if fits and (is_rounded or _is_clear_cut(scaled, mix / weights)):
+        return Solution(mix.tolist(), losses.tolist())
+
+    try:
+        mixes, shortfalls = exact_corners(written)
+    except TooHardError:
+        return Solution(mix.tolist(), losses.tolist(), fits and sizes[-1] < _WIDE * sizes[0])
+    least, greatest = mixes.min(axis=0), mixes.max(axis=0)
+    if not (fits and (used == (greatest > 0)).all()):
+        mix, losses = mixes.mean(axis=0), 0 - shortfalls.mean(axis=0)
+    ends = (np.where(least == greatest, mix, end).tolist() for end in (least, greatest))
+    return Solution(mix.tolist(), losses.tolist(), True, list(zip(*ends, strict=True)))
+
+
+def _is_clear_cut(stakes: Array, mix: Array) -> bool:
+    """Whether this is the only mix, and each share or loss is far larger than any rounding."""
+    sizes = np.linalg.svd(stakes[np.ix_(mix > 0, mix > 0)], compute_uv=False)
+    is_the_only_one = (sizes <= _SINGULAR * sizes[0]).sum() == 1
+    return bool(is_the_only_one and (mix - stakes @ mix).min() > _CLEAR * mix.sum())
 
 
 def _weights(stakes: Array) -> Array:
@@ -80,4 +119,4 @@ def _polished(stakes: Array, rough: Array) -> Array:
     mix[used] = np.maximum(rough[used] - error, 0)
     if mix.sum() > 0.5 and (stakes @ mix).max() <= max((stakes @ rough).max(), _NOISE):
         return mix
-    return np.where(used | (rough > TOLERANCE), rough, 0)  # some shares are too small to tell
+    return np.where(used | (rough > _TOLERANCE), rough, 0)  # some shares are too small to tell

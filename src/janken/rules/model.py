@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from operator import mul
 from typing import IO, TYPE_CHECKING, Any, Literal, Self
 
 from janken.errors import InputError, RulesError
@@ -15,7 +16,10 @@ from janken.text import listing, quote, suggestion
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from janken.rules.confidence import Confidence, Progress
+    from janken.rules.equilibrium import Solution
     from janken.rules.table import Table
+    from janken.rules.targets import Target
 
 Outcome = Literal["win", "lose", "draw"]
 OUTCOMES: tuple[Outcome, ...] = ("win", "lose", "draw")
@@ -30,8 +34,6 @@ class Rules:
 
     Every method takes a shape in any spelling, and returns shapes by their names.
     """
-
-    _units: "Table | None" = None  # the table that the rules were read from, if any
 
     def __init__(
         self, checked: Checked, notices: Iterable[str] = (), table: "Table | None" = None
@@ -48,7 +50,8 @@ class Rules:
         self._verbs = checked.verbs
         self._path: str | None = None
         self._notices = tuple(notices)
-        self._units = table if table and table.cells else None
+        self._table = table if table and table.cells else None  # the one that was read, if any
+        self._confidence: dict[str, Confidence] | None = None
         stakes = checked.stakes
         self._payoffs = tuple(
             tuple(stakes[you].get(opponent) or -losers.get(you, 0) for you in self._shapes)
@@ -215,7 +218,7 @@ class Rules:
     @cached_property
     def table(self) -> "Table":
         """The cells in their designer's units and direction, or else as plain stakes."""
-        return self._units or self._table_of_stakes()
+        return self._table or self._table_of_stakes()
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -301,19 +304,35 @@ class Rules:
         """Whether every shape gains as much as it loses."""
         return not any(self.strength().values())
 
-    def strength(self) -> dict[str, float]:
-        """Each shape's mean stake against all shapes, itself included."""
-        means = {}
-        written = self._units.cells if self._units else self._payoffs  # where rounding arises
+    def strength(self, target: "Target | None" = None) -> dict[str, float]:
+        """Each shape's mean stake against all shapes, itself included, or against a target mix.
+
+        A target gives some shapes their shares, and the others share the rest evenly.
+        """
+        means, size = {}, len(self._shapes)
+        weights = [1.0] * size if target is None else [size * s for s in self._aim(target).values()]
+        written = self._table.cells if self._table else self._payoffs  # where rounding arises
         for shape, losses, cells in zip(self._shapes, self._payoffs, written, strict=True):
-            mean = -math.fsum(loss / len(losses) for loss in losses)
+            mean = -math.fsum(map(mul, (loss / size for loss in losses), weights))
             rounding = _ROUNDING * max(map(abs, losses + cells))
             means[shape] = mean if abs(mean) > rounding else 0.0
         return means
 
-    def equilibrium(self) -> dict[str, float]:
-        """Each shape's share in a mix that cannot be beaten. It uses all shapes that any does."""
-        return dict(zip(self._shapes, self._solution[0], strict=True))
+    def meets(self, target: "Target | None" = None) -> bool:
+        """Whether no shape gains against the target, so that it cannot be beaten."""
+        shares, gains = self._aim(target), self.strength(target)
+        return all(gain == 0 if shares[shape] else gain <= 0 for shape, gain in gains.items())
+
+    def equilibrium(self, target: "Target | None" = None) -> dict[str, float]:
+        """Each shape's share in a mix that cannot be beaten.
+
+        That is the target, if it is one. Otherwise it uses all the shapes that any such mix does.
+        """
+        if target is not None and self.meets(target):
+            return self._aim(target)
+        size = len(self._shapes)
+        mix = [1 / size] * size if self.balanced else self._solution.mix
+        return dict(zip(self._shapes, mix, strict=True))
 
     def ranges(self) -> dict[str, tuple[float, float]] | None:
         """Each shape's least and greatest share, among all the mixes that cannot be beaten.
@@ -325,38 +344,76 @@ class Rules:
         return dict(zip(self._shapes, self._ranges, strict=True))
 
     def against_mix(self) -> dict[str, float]:
-        """What each shape gains against the equilibrium: 0, or less by what it falls short.
+        """What each shape gains against the equilibrium: 0, or less by what it falls short."""
+        if self.balanced:  # then no shape gains against the even mix, and no solver is needed
+            return dict.fromkeys(self._shapes, 0.0)
+        return dict(zip(self._shapes, self._solution.gains, strict=True))
 
-        A loss below a billionth of the largest stake counts as 0, and so does one below a
-        millionth in a game with shares too small to compute.
+    def confidence(self, progress: "Progress | None" = None) -> "dict[str, Confidence] | None":
+        """Each shape's `games`, a 90% interval for its share, and its chance of being `in_mix`.
+
+        It is None without counts, and past 200 shapes. `progress(done, total)` follows the samples.
         """
-        return dict(zip(self._shapes, self._solution[1], strict=True))
+        if self._table and self._table.wins and not self._confidence:
+            from janken.rules.confidence import sample
+
+            self._confidence = sample(self._table, progress)
+        return self._confidence and {s: each.copy() for s, each in self._confidence.items()}
 
     def never_worth_throwing(self) -> tuple[str, ...]:
-        """The shapes that no equilibrium uses: those that lose against the mix."""
-        return tuple(shape for shape, gain in self.against_mix().items() if gain < 0)
+        """The shapes that no equilibrium uses, or none if janken cannot tell.
 
-    def advice(self) -> tuple[str, ...]:
-        """A verdict on balance, in sentences: what is too strong, and what is dead or nearly."""
+        Where the table has counts, their chance of being in the true mix is also under 5%.
+        """
+        dead = [shape for shape, gain in self.against_mix().items() if gain < 0]
+        if dead and (confidence := self.confidence()):
+            from janken.rules.confidence import UNLIKELY
+
+            dead = [shape for shape in dead if confidence[shape]["in_mix"] < UNLIKELY]
+        return tuple(dead) if self._is_sure() else ()
+
+    def advice(self, target: "Target | None" = None) -> tuple[str, ...]:
+        """A verdict on balance or on a target, and then what is too strong, dead or nearly dead."""
         from janken.rules.advice import Standing, advise
+        from janken.rules.targets import is_even
 
-        figures = self.equilibrium(), self.strength(), self.against_mix(), self.ranges()
-        return tuple(advise(Standing(*figures, self._payoffs, self.table)))
+        shares, confidence = self._aim(target), self.confidence() or {}
+        aim = None if is_even(shares) else shares
+        standing = Standing(
+            table=self.table,
+            target=aim,
+            mix=self.equilibrium(aim),
+            strength=self.strength(aim),
+            against_mix=self.against_mix(),
+            ranges=self.ranges(),
+            dead=self.never_worth_throwing(),
+            is_sure=self._is_sure(),
+            intervals={shape: (each["low"], each["high"]) for shape, each in confidence.items()},
+        )
+        return tuple(advise(standing))
 
-    def plot(self) -> "Figure":
+    def plot(self, target: "Target | None" = None) -> "Figure":
         """A Matplotlib figure: arrows round a circle for a small game, or else a heat map."""
         from janken.machine import require_extra
 
         require_extra("plot", "matplotlib", "a plot")
         from janken.rules.diagram import draw
 
-        return draw(self)
+        return draw(self, self.equilibrium(target))
+
+    def _aim(self, target: "Target | None") -> dict[str, float]:
+        from janken.rules.targets import shares_of
+
+        return shares_of(target, self._shapes, self.parse)
+
+    def _is_sure(self) -> bool:
+        """Whether janken can tell which shapes are in the mix."""
+        if self.table.wins:
+            return self.confidence() is not None
+        return self.balanced or self._solution.is_sure
 
     @cached_property
-    def _solution(self) -> tuple[list[float], list[float]]:
-        size = len(self._shapes)
-        if self.balanced:  # then no shape gains against the even mix, and no solver is needed
-            return [1 / size] * size, [0.0] * size
+    def _solution(self) -> "Solution":
         from janken.rules.equilibrium import solve
 
         return solve(self._payoffs)
@@ -365,7 +422,8 @@ class Rules:
     def _ranges(self) -> list[tuple[float, float]]:
         from janken.rules.ranges import share_ranges
 
-        return share_ranges(self._payoffs, self._solution[0])
+        exact = None if self.balanced else self._solution.ranges
+        return exact or share_ranges(self._payoffs, list(self.equilibrium().values()))
 
     def _table_of_stakes(self) -> "Table":
         from janken.rules.table import Table, as_matrix
