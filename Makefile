@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SETUP := pyproject.toml src/janken/guide/_count.c
+EXTRAS := openspiel,dask,plot,gym,web
 PARALLEL := -n auto --dist worksteal
 
-.PHONY: demo test quick compiled lint referee fuzz installs windows kaggle bench champion
+.PHONY: demo test quick compiled lint referee fuzz floors installs windows kaggle bench champion
 
 # Score the example guide.
 demo: .venv/installed
@@ -33,6 +34,11 @@ referee: .venv/installed
 # Compare the C counter with its twin on random input, under AddressSanitizer and UBSan.
 fuzz: .venv/installed
 	$(BIN)/python -m tools.fuzz
+
+# The quick tests and the server's, with each run-time dependency and extra at its lowest version.
+floors: .venv-floors/installed
+	.venv-floors/bin/pytest $(PARALLEL) -q -m "not slow"
+	.venv-floors/bin/pytest $(PARALLEL) -q -m slow tests/web tests/test_dependencies.py --ignore tests/web/page
 
 # Install from a wheel, a source distribution and a git URL, and try each outside the checkout.
 installs: .venv/installed-all
@@ -65,11 +71,17 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-all: $(SETUP) | $(BIN)/python
-	$(BIN)/pip install -q -e '.[dev,openspiel,dask,plot,gym,web]'
+	$(BIN)/pip install -q -e '.[dev,$(EXTRAS)]'
 	touch $@ .venv/installed
 
 .venv/node/installed: Makefile
 	npm install --silent --no-audit --no-fund --no-package-lock --prefix .venv/node typescript@7.1 prettier@3.10
+	touch $@
+
+.venv-floors/installed: $(SETUP)
+	$(PYTHON) -m venv --clear .venv-floors
+	.venv-floors/bin/python -m tools.floors > .venv-floors/floors.txt
+	.venv-floors/bin/pip install -q -c .venv-floors/floors.txt -e '.[dev,$(EXTRAS)]'
 	touch $@
 
 .venv-kaggle/installed: $(SETUP)

@@ -3,6 +3,7 @@
 Run it with `make installs`.
 """
 
+import json
 import os
 import shutil
 import subprocess
@@ -19,6 +20,7 @@ SOURCE_TESTS = [
         "tests/test_docs.py::test_commands[scoring.md]",
     ),
 ]
+WORKBOOKS = [ROOT / f"tests/frozen/rules/book.{kind}" for kind in ("xlsx", "xls", "ods")]
 TYPED = """from typing import Literal, assert_type
 from janken import who_wins
 assert_type(who_wins("rock", "paper"), Literal["win"])
@@ -62,8 +64,10 @@ def main(folder: Path) -> None:
         assert counter in run(janken, "--version")
         assert run(janken, "score", ROOT / "examples/guide.txt") == "part 1: 34\npart 2: 31\n"
         assert "forfeit" not in run(janken, "match", "champion", ROOT / "examples/bots/fcc_bot.py")
+        for workbook in WORKBOOKS:
+            assert json.loads(run(janken, "rules", workbook, "--json"))["beats"]
         run(sys.executable, "-m", "mypy", "--python-executable", python, "typed.py")
-        print(f"{name}: scores, plays and is typed ({counter})")
+        print(f"{name}: scores, plays, reads workbooks and is typed ({counter})")
     run(folder / "wheel/bin/python", "-m", "pip", "install", "-q", f"{wheel}[web]")
     try_page(folder / "wheel/bin/janken", folder)
     try_source_tests(sdist, folder)
