@@ -186,6 +186,11 @@ def test_when_time_runs_out(monkeypatch):
         balance(Rules.load(ARMY), values="0.5,1,2")
 
 
+def test_too_many_values_for_a_large_table():
+    with pytest.raises(InputError, match=r"too many to search\. Give fewer values"):
+        balance(Rules.load("cycle:41"), values=range(2, 100))
+
+
 def test_a_patch_that_is_not_proven_least_says_so(monkeypatch):
     def stopped_early(*arguments, solve=scales.milp, **keywords):
         result = solve(*arguments, **keywords)

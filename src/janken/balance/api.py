@@ -17,10 +17,11 @@ from janken.text import quote, some
 
 MOST_BY_PAIR = 301
 TOO_MANY_BY_PAIR = f"balancing by pair has a limit of {MOST_BY_PAIR} shapes: balance it by shape"
-_NO_PATCH = {
-    "none": "no patch on {} meets the target",
-    "draws": "the only patch on {} makes every pair a draw",
-    "time": f"no patch on {{}} could be found in {scales.SECONDS} seconds",
+_NO_PATCH = {  # the cause, and the values that would help
+    "none": ("no patch on {} meets the target", "more"),
+    "draws": ("the only patch on {} makes every pair a draw", "more"),
+    "time": (f"no patch on {{}} could be found in {scales.SECONDS} seconds", "evenly spaced"),
+    "size": ("the patches on {} are too many to search", "fewer"),
 }
 _NOT_PROVEN = f"This is the least patch found in {scales.SECONDS} seconds: it is not proven least."
 _WITHIN_NOISE = (
@@ -163,13 +164,14 @@ def _by_pair(
         if (new := rules.with_cells(patch.cells)).meets(shares):
             return new, None if patch.is_proven_least else _NOT_PROVEN
         reason = "none"  # it was only within the solver's tolerance
+    cause, better = _NO_PATCH[reason]
     if not must_fit:
-        why = _NO_PATCH[reason].format("the table's own scale")
+        why = cause.format("the table's own scale")
         return _with_free_values(rules, _mix(shares), free), f"This uses free values, as {why}."
-    helps = ["Give more values, evenly spaced"]
+    helps = [f"Give {better} values"]
     helps += [] if is_even(shares) else ["aim at rounder shares"]
     helps += [] if free.sum() == free.size - len(free) else ["keep less"]
-    why = _NO_PATCH[reason].format("that scale")
+    why = cause.format("that scale")
     raise InputError(f"{why}. {', '.join(helps)}, or allow any values (--values any)")
 
 

@@ -27,17 +27,17 @@ SECONDS = 15
 _MOST_VALUES = 20
 _MOST_VALUES_GIVEN = 101
 _CELLS_TO_A_VALUE = 3
-_MOST_WAYS = 400_000  # with more, the solver is not even ready in the time
+_MOST_WAYS = 70_000  # with more, the solver overruns its time before it has begun to search
 _MOST_STEPS = 10_000  # in the largest change: totals less than a step apart may count as equal
 _MOST_WITH_OUTCOMES = 30  # shapes: past that, the last tie is not worth the time
 _INFEASIBLE = 2
 
 Scale = tuple[float, ...]
-Reason = Literal["none", "draws", "time"]
+Reason = Literal["none", "draws", "time", "size"]
 
 
 class NoPatchError(Exception):
-    """There is `none`, or only one that makes every pair a draw, or none was found in `time`."""
+    """There is no patch on the scale, or only one of draws, or the search was past its limits."""
 
     def __init__(self, reason: Reason) -> None:
         self.reason = reason
@@ -106,7 +106,7 @@ class _Programme:
             counts.append(len(ways[-1].others))
             in_all += counts[-1]
             if in_all > _MOST_WAYS or time.monotonic() > self._deadline:
-                raise NoPatchError("time")
+                raise NoPatchError("size" if in_all > _MOST_WAYS else "time")
         if not in_all:
             raise NoPatchError("none")
 
