@@ -113,12 +113,13 @@ def _hint(word: str, known: Iterable[str]) -> str:
 MOST_TITLE_LINES = 10
 NOT_A_GUIDE = "this doesn't look like a guide, whose lines are rounds such as 'A Y'"
 
-_WEB_PAGE = re.compile(
+# These patterns are compiled when they are first used, which for a clean guide is never.
+_WEB_PAGE = (
     rb"(?i)please log in|puzzle inputs differ by user|<(!doctype|html|head|body|div|pre|title)\b"
 )
-_BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]|^%PDF-|^\x89PNG")
-_WORD = re.compile(r"[^\W\d_]+|[^\w\s\0-\u2060]")  # a run of letters, or one emoji
-_RUN_TOGETHER = re.compile(r"([abc][xyz]){2}|[abc].?[xyz].{0,2}$")
+_BINARY = rb"[\x00-\x08\x0e-\x1a]|^%PDF-|^\x89PNG"
+_WORD = r"[^\W\d_]+|[^\w\s\0-\u2060]"  # a run of letters, or one emoji
+_RUN_TOGETHER = r"([abc][xyz]){2}|[abc].?[xyz].{0,2}$"
 
 
 class Titles:
@@ -169,9 +170,9 @@ class Titles:
 
 def _wrong_kind_of_file(line: bytes) -> str | None:
     """What a line shows the file to be, if that is no text of the user's."""
-    if _BINARY.search(line[:LONGEST_LINE]):
+    if re.search(_BINARY, line[:LONGEST_LINE]):
         return "this is a binary file, not a guide"
-    if _WEB_PAGE.search(line[:LONGEST_LINE]):
+    if re.search(_WEB_PAGE, line[:LONGEST_LINE]):
         return (
             "this is a web page, not the puzzle input; the likely cause is the download's login "
             "(a missing or expired session cookie)"
@@ -199,7 +200,7 @@ def _may_be_a_round(line: bytes) -> bool:
 
 def _holds_a_round(text: str) -> bool:
     """Whether both columns of a round are among its words, or it is rounds run together."""
-    words = _WORD.findall(text)
+    words = re.findall(_WORD, text)
     known = [word for word in words if word in FIRST_COLUMN or word in SECOND_COLUMN]
     if [FIRST_COLUMN.get(word) for word in known if not _is_a_letter(word)] == list(Shape):
         known = list(filter(_is_a_letter, known))  # the game's own name
@@ -207,7 +208,7 @@ def _holds_a_round(text: str) -> bool:
     spelled = [word for word in known if not _is_a_letter(word)]
     has_both_words = any(word in FIRST_COLUMN for word in spelled) and len(spelled) > 1
     is_mostly_a_round = len(known) > 1 and len(words) <= len(known) + 1  # as in "A vs paper"
-    is_run_together = _RUN_TOGETHER.match("".join(words))
+    is_run_together = re.match(_RUN_TOGETHER, "".join(words))
     return bool(has_both_letters or has_both_words or is_mostly_a_round or is_run_together)
 
 
