@@ -111,7 +111,7 @@ def test_random_games_in_every_form(pool, most_refused):
             {("a", "b"): 1},
         ),
         ("deck2,deck1,wins,losses / a,b,3,1 / a,c,1,1 / b,c,2,2", {("b", "a"): 0.5}),
-        ("2 = strong; blank = neutral / ,a,b / a,,2 / b,,", {("a", "b"): 1}),
+        ("2 = strong; blank = 1 / ,a,b / a,,2 / b,,", {("a", "b"): 1}),
     ],
 )
 def test_what_was_meant(lines, expected):
@@ -145,12 +145,12 @@ def test_numbered_shapes_keep_their_stakes():
         ("1,2,0.5 / 0.5,1,2 / 2,0.5,1", "has no names"),
         (",x,y / x,, / y,x,", "a winner or a value"),
         (",a,b,Draw / a,,Draw,Draw / b,,,b / Draw", "may be a draw, or the winner"),
-        (",a,b / a,,+50% / b,-25%,", "write multipliers, 150% for"),
+        (",a,b / a,,+50% / b,-25%,", "--cells multipliers"),
         (",Cloth,Mail / Sword,2,1 / Bow,1,0.5", "both sides must choose from one list"),
         ('{"a": {"beats": [{"name": "b"}]}, "b": []}', "must list names alone"),
         ('{"damageTaken": {"a": {"a": 1, "b": 2}, "b": {"a": 1, "b": 1}}}', "may mean"),
         ('[{"id": 1}, {"id": 2}]', "or list objects with the keys"),
-        ("a,b,x,y / p,q,1,2 / q,r,3,4 / p,r,5,6", "head that one 'result'"),
+        ("a,b,x,y / p,q,1,2 / q,r,3,4 / p,r,5,6", "--columns a,b,x,y"),
         ("name,beats,immune to / a,b,c / b,c, / c,a,", "'immune to' lists shapes"),
     ],
 )
@@ -162,8 +162,8 @@ def test_a_fault_says_what_to_change(lines, cause):
 @pytest.mark.parametrize(
     ("lines", "warning"),
     [
-        (",a,b,c / a,,57.3%,57.3% / b,57.3%,,57.3% / c,57.3%,57.3%,", "add up to 114.6%"),
-        (",a,b,c / a,,60-40,4-6 / b,,,60-40 / c", "the totals differ"),
+        (",a,b,c / a,,57.3%,57.3% / b,57.3%,,57.3% / c,57.3%,50%,", "add up to 114.6%"),
+        (",a,b,c / a,,60-40,4-6 / b,,,60-40 / c", "do not add up to 100"),
         ("Season 2 / ,a,b,Tier / a,,W,S / b,,,A", "the column 'Tier' and the text on line 1"),
     ],
 )
@@ -225,7 +225,8 @@ def test_noise_and_a_huge_sheet_beside_the_table():
     huge.addElement(row := table.TableRow(numberrowsrepeated=16_000))
     row.addElement(cell := table.TableCell(numbercolumnsrepeated=16_000, valuetype="string"))
     cell.addElement(text.P(text="x"))
-    assert Rules.load(saved(book)).notices[-1] == "Found no rules in the sheet 'data'."
+    with pytest.raises(RulesError, match="3,000,000 cells at most"):
+        Rules.load(saved(book))
 
 
 @pytest.mark.parametrize("pick", ["old", "2", 2])
@@ -292,12 +293,12 @@ def test_a_list_that_tells_each_win_twice_has_forgotten_no_pair():
         read("name,strong vs,weak to / a,b, / b,c,a / c,,")
 
 
-def test_a_note_may_give_the_default_and_json_is_told_of_its_key():
+def test_a_note_may_give_the_default():
     pairs = '[{"attacking": "a", "defending": "b", "multiplier": 2},'
     pairs += '{"attacking": "b", "defending": "c", "multiplier": 0.5}]'
     rules = read(f'{{"about": "Types. Unlisted pairs default to 1.0x.", "chart": {pairs}}}')
     assert wins(rules) == {("a", "b"): 1, ("c", "b"): 0.5}
-    with pytest.raises(RulesError, match='a key beside the table: "blank": 1'):
+    with pytest.raises(RulesError, match="--blank 1"):
         read(f'{{"chart": {pairs}}}')
     assert wins(read(f'{{"blank": 1, "chart": {pairs}}}')) == wins(rules)
 

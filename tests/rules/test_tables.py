@@ -135,10 +135,11 @@ def test_layouts(text):
         (",Attack multipliers\n", "", 1),
         ("", "Defender \\ Attacker", -1),
         ("", "Computer \\ Player", -1),
-        ("", "PC / User >", -1),
+        ("", "Enemy \\ Hero", -1),
+        ("", "Enemy", 1),
+        ("", "Boss", 1),
         ("", "loser\\winner", -1),
         ("", "↓ Def / Atk →", -1),
-        ("", "Attacker →", -1),
         ("", "column beats row", -1),
         (",Attacking type\n", "", -1),
         (",Attacker\n", "Defender", -1),
@@ -146,8 +147,6 @@ def test_layouts(text):
         ("Columns attack\n", "", -1),
         ("Rows are defenders\n", "", -1),
         ("Row loses to column\n", "", -1),
-        ("", "is beaten by →", -1),
-        ("", "Countered by", -1),
         ("Damage taken\n", "attacker \\ defender", 1),
         ("Rows attack; columns defend\n", "", 1),
         ("L = column wins\n", "", 1),
@@ -165,6 +164,8 @@ def test_labels_say_which_way_round(title, corner, sign):
     [
         (table("W", "L", corner="Defending"), (), 1, "may mean"),
         (table("2", "1", corner="Weaknesses"), (), 1, "may mean"),
+        (table("2", "1", corner="PC / User >"), (), 1, "may mean"),
+        (table("2", "1", corner="Countered by"), (), 1, "may mean"),
         ("Damage taken\n" + table("2", "1"), (), 2, "may mean"),
         ("x = loses to\n" + table("x", ""), (), 2, "may mean"),
         (table("W", "L", corner="Defender / Attacker"), (), 1, "may mean"),
@@ -224,7 +225,7 @@ def test_a_list_keeps_verbs_stakes_and_draws():
 
 def test_a_slip_in_win_rates_is_pointed_out():
     rules = Rules.parse_text(",a,b,c\na,,6,3\nb,4,,7\nc,7,7,")
-    assert "10 in all but 1 pair: row 'b', column 'c' holds '7'" in rules.notices[1]
+    assert "1 of 3 pairs do not add up to 10. In one, row 'b', column 'c'" in rules.notices[1]
 
 
 def test_of_two_tables_the_notice_names_the_one_read():

@@ -1,12 +1,14 @@
 """Arguments that several commands share."""
 
 import argparse
+import shlex
 from typing import Any
 
 from janken.cli.output import notice
 from janken.machine import LONGEST_TIMEOUT
 from janken.rules import Rules
 from janken.rules.schema import MOST_SHAPES
+from janken.text import printable
 
 RULES_HELP = (
     "a built-in rule set (`janken rules` lists them), or a file: a table, sentences, TOML or JSON"
@@ -87,9 +89,20 @@ def load_as_stated(options: argparse.Namespace, most_shapes: int = MOST_SHAPES) 
     return rules
 
 
-def load_rules(source: str, table: str | None = None, most_shapes: int = MOST_SHAPES) -> Rules:
-    """The rules that an argument names, after saying how they were read."""
-    rules = Rules.load(source, table=table, most_shapes=most_shapes)
+def load_rules(source: str) -> Rules:
+    """The rules for a command that has no such flags, and so takes a converted file."""
+    from janken.rules.questions import Notice, Question
+
+    convert = f"janken rules {printable(shlex.quote(source))} --as toml"
+    try:
+        rules = Rules.load(source)
+    except Question as error:
+        error.cause += f"\n  To convert the file, add those flags to: {convert}"
+        raise
     for sentence in rules.notices:
-        notice(sentence)
+        if isinstance(sentence, Notice) and sentence.choices:
+            command = f"{convert} {sentence.choices[0].flags}"
+            notice(f"{sentence.text} To read it another way, convert it: {command}")
+        else:
+            notice(sentence)
     return rules

@@ -1,11 +1,14 @@
 """What a reader asks or remarks when the user could state the answer: as words, and as data."""
 
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from janken.errors import Fault, RulesError
-from janken.text import printable
+from janken.text import LONGEST_QUOTE, printable, quote
+
+_MOST_MARKS = 12
 
 
 class Choice(NamedTuple):
@@ -23,6 +26,20 @@ class Choice(NamedTuple):
     def flags(self) -> str:
         """The keywords as they are typed in a shell."""
         return printable(shlex.join(as_flags(self.keywords)))
+
+
+ROWS_DO = {way: Choice(f"The rows {way}", {"rows": way}) for way in ("attack", "defend")}
+MULTIPLIERS = Choice("The cells are multipliers or bonuses", {"cells": "multipliers"})
+RATES = Choice("The cells are win rates", {"cells": "rates"})
+COUNTS = Choice("The cells count games won", {"cells": "counts"})
+STAKES = Choice("The cells are stakes", {"cells": "stakes"})
+OTHER_COLUMNS = Choice("Other columns are meant", {"columns": ""})
+
+
+def meanings_of(texts: Iterable[str]) -> list[Choice]:
+    """An offer to say what each text means. A long one, or one of many, is no mark."""
+    marks = [text for text in islice(texts, _MOST_MARKS) if len(text) <= LONGEST_QUOTE]
+    return [Choice(f"What {quote(mark)} means", {"read": {mark: ""}}) for mark in marks]
 
 
 def as_flags(keywords: Mapping[str, Any]) -> Iterator[str]:

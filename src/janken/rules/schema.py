@@ -4,28 +4,49 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from numbers import Real
+from typing import TYPE_CHECKING
 
 from janken.errors import Fault, RulesError
 from janken.rules.spelling import Spellings, fold, strict_fold
 from janken.text import counted, is_control, listing, quote, suggestion
 
+if TYPE_CHECKING:
+    from janken.rules.questions import Choice
+
 FAULTS_SHOWN = 20
 
 
 class Faults(list[Fault]):
-    def add(self, cause: str, *shapes: str, line: int | None = None) -> None:
-        self.append(Fault(cause, shapes, line))
+    """All that is wrong so far, and the user's choices that might settle it."""
+
+    def __init__(self, found: Iterable[Fault] = ()) -> None:
+        super().__init__(found)
+        self.choices: dict[str, Choice] = {}
+
+    def add(
+        self, cause: str, *shapes: str, line: int = 0, choices: "Iterable[Choice]" = ()
+    ) -> None:
+        self.append(Fault(cause, shapes, line or None))
+        self.offer(*choices)
+
+    def offer(self, *choices: "Choice") -> None:
+        self.choices |= {choice.label: choice for choice in choices}
 
     def raise_any(self) -> None:
-        if len(self) == 1:
-            raise RulesError(self[0].cause, None, self[0].line, self)
-        if self:
+        if not self:
+            return
+        cause, _, place = self[0]
+        if len(self) > 1:
             lines = [f"{counted(len(self), 'fault')}:"]
-            for cause, _, line in self[:FAULTS_SHOWN]:
-                lines.append(cause if line is None else f"line {line}: {cause}")
+            lines += (f"line {n}: {text}" if n else text for text, _, n in self[:FAULTS_SHOWN])
             if len(self) > FAULTS_SHOWN:
                 lines.append(f"and {len(self) - FAULTS_SHOWN:,} more")
-            raise RulesError("\n  ".join(lines), None, None, self)
+            cause, place = "\n  ".join(lines), None
+        if not self.choices:
+            raise RulesError(cause, None, place, self)
+        from janken.rules.questions import Question
+
+        raise Question(cause, None, place, self, list(self.choices.values()))
 
 
 MOST_SHAPES = 1001

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 from typing import Literal, NamedTuple
@@ -13,6 +14,9 @@ Kind = Literal["stakes", "multipliers", "win rates"]
 Matrix = tuple[tuple[float, ...], ...]
 
 CORNERS = ("you \\ opponent", "opponent \\ you")  # of a table as it usually lies, and turned
+OWN_CORNER = re.compile(
+    rf"(?:{'|'.join(map(re.escape, CORNERS))})(?: \((?:win )?(multipliers|rates)\))?"
+)
 WHOLES = (1, 10, 100)
 _ROUNDED = 0.011  # of the whole, by which two rounded win rates may miss it
 
@@ -49,15 +53,24 @@ class Table(NamedTuple):
         """Whether one cell is enough to settle a pair."""
         return self.kind != "multipliers"
 
+    def stake(self, row: int, column: int) -> float:
+        cell = self.cells[row][column]
+        return cell if self.kind == "stakes" else less(cell, self.cells[column][row])
+
     def stakes(self) -> Matrix:
         """What you gain against each opponent."""
         if self.kind == "stakes":
             return self.cells
         stakes = [[0.0] * len(self.cells) for _ in self.cells]
         for you, opponent in combinations(range(len(stakes)), 2):
-            if stake := less(self.cells[you][opponent], self.cells[opponent][you]):
+            if stake := self.stake(you, opponent):
                 stakes[you][opponent], stakes[opponent][you] = stake, -stake
         return as_matrix(stakes)
+
+    def turned(self) -> "Table":
+        """The table that the same cells make if each is its column's result."""
+        cells, wins = (as_matrix(zip(*rows or (), strict=True)) for rows in (self.cells, self.wins))
+        return self._replace(cells=cells, wins=wins or None, is_turned=not self.is_turned)
 
     def texts(self) -> list[list[str]]:
         """The cells in full, as the table lies. Counts are wins, losses and draws: "57-53-5"."""
@@ -72,11 +85,7 @@ class Table(NamedTuple):
     def to_csv(self) -> str:
         """The table as it lies. Its corner names the units where the figures would mislead."""
         corner = CORNERS[self.is_turned] + ("" if self._shows_its_units() else f" ({self.kind})")
-        names = list(map(as_text, self.shapes))
-        writer = csv.writer(text := io.StringIO(), lineterminator="\n")
-        writer.writerow([corner, *names])
-        writer.writerows([name, *row] for name, row in zip(names, self.texts(), strict=True))
-        return text.getvalue()
+        return as_csv(corner, self.shapes, self.texts())
 
     def _text(self, cell: float) -> str:
         return f"{100 * cell:z.15g}%" if self.in_percent else _figure(cell)
@@ -94,6 +103,14 @@ class Table(NamedTuple):
             return False
         whole = whole_of(max(numbers), list(map(sum, pairs)), diagonal, self.in_percent)
         return whole == (self.whole if self.kind == "win rates" else 0)
+
+
+def as_csv(corner: str, shapes: Sequence[str], texts: Iterable[Iterable[str]]) -> str:
+    names = list(map(as_text, shapes))
+    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+    writer.writerow([corner, *names])
+    writer.writerows([name, *row] for name, row in zip(names, texts, strict=True))
+    return text.getvalue()
 
 
 def as_matrix(rows: Iterable[Iterable[float]]) -> Matrix:

@@ -13,14 +13,15 @@ from typing import IO
 from janken.errors import RulesError
 from janken.rules.builtin import SUMMARIES
 from janken.rules.formats.draft import Draft
-from janken.rules.formats.grids import Grid, read_grid
+from janken.rules.formats.grids import Grid
 from janken.rules.formats.keyed import language_of, read_keyed, sheets_in
-from janken.rules.formats.lists import unknown_list
 from janken.rules.formats.reading import Reading
 from janken.rules.formats.sentences import read_sentences
 from janken.rules.formats.sheets import Sheet, cell_text, is_tabular, splittings
-from janken.rules.formats.tables import choose, no_table, read_one, tables_in
+from janken.rules.formats.tables import no_table, read_tables
+from janken.rules.formats.values import read_grid
 from janken.rules.formats.workbooks import is_workbook, workbook_sheets
+from janken.rules.questions import Question
 from janken.rules.schema import (
     MOST_SHAPES,
     Checked,
@@ -48,9 +49,6 @@ _NO_KEYED_RULES = (
     'the rules must be a table with a key for each shape, as in {"rock": ["scissors"], ...}; or '
     'hold results by shape, as in {"rock": {"paper": -1, ...}, ...}; or list objects with the keys '
     "winner and loser, or name and beats"
-)
-_LINES_ARE_KEYS = (
-    'In JSON or TOML, such a line is a key beside the table: "blank": 1, or "otherwise": "draw".'
 )
 
 Read = tuple[Checked, list[str], Table | None]  # with the notices on how they were read
@@ -95,6 +93,7 @@ def read_array(
     shapes = [name if isinstance(name, str) else cell_text(name) for name in names]
     if len(shapes) > MOST_SHAPES:
         raise too_many_shapes(MOST_SHAPES)
+    reading.refuse_all_but("an array", "rows", "cells", "blank", "read")
     draft = Draft(MOST_SHAPES, reading)
     rows = list(cells.to_numpy() if hasattr(cells, "to_numpy") else cells)  # a data frame
     if len(rows) != len(shapes):
@@ -108,7 +107,7 @@ def read_array(
             draft.faults.add(cause, shape)
         draft.add_new_shape(str(shape))
     draft.faults.raise_any()
-    read_grid(Grid(list(map(str, shapes)), texts, [None] * len(shapes)), draft)
+    read_grid(Grid(list(map(str, shapes)), texts), draft)
     return _finished(draft)
 
 
@@ -120,7 +119,8 @@ def _naming(name: str) -> Iterator[None]:
     except OSError as error:
         raise RulesError(file_trouble(error), source) from None
     except RulesError as error:
-        raise type(error)(error.cause, source, error.line, error.faults) from None
+        error.source = source
+        raise
 
 
 def _read_bytes(data: bytes, name: str, reading: Reading, most_shapes: int) -> Read:
@@ -128,15 +128,14 @@ def _read_bytes(data: bytes, name: str, reading: Reading, most_shapes: int) -> R
         raise RulesError(_TOO_LARGE)
     if is_workbook(data):  # 1. A workbook is known by its first bytes.
         sheets = list(workbook_sheets(data))
-        if read := _read_tables(sheets, reading, most_shapes):
-            return read
-        raise no_table(sheets)
+        if draft := read_tables(sheets, reading, most_shapes):
+            return _finished(draft)
+        raise no_table(sheets, reading)
     text, encoding = decode_file(data) if data.strip(_MARKS) else ("", "utf-8")
     read = _read_text(text, os.path.splitext(name)[1].lower(), reading, most_shapes)
     if not encoding.startswith("utf"):
-        read[1].append(
-            f"The file is not UTF-8, so it was read as {encoding.title()}: check the names."
-        )
+        notice = f"The file is not UTF-8, so it was read as {encoding.title()}: check the names."
+        read[1].append(notice)
     return read
 
 
@@ -144,58 +143,36 @@ def _read_text(text: str, suffix: str, reading: Reading, most_shapes: int) -> Re
     text = text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise RulesError("this is a binary file, or UTF-16 with no byte order mark")
-    most_shapes = min(most_shapes, MOST_SHAPES)
     # 2. JSON and TOML are known by the suffix, or else by how the text starts.
     if language := language_of(text, suffix):
         return _read_keyed(read_keyed(text, language, most_shapes), reading, most_shapes)
-    # 3. A table is known by its names or its headings.
+    # 3. A table is known by its names or its headings, unless a line declares the shapes.
+    is_meant = suffix in (".csv", ".tsv") or reading._replace(blank="", read={}) != Reading()
+    declares = _DECLARES_SHAPES.search(text) and not is_meant
     tried: list[Sheet] = []
     for sheets in splittings(text):
-        if read := _read_tables(sheets, reading, most_shapes):
-            return read
-        tried += sheets
-    # 4. A suffix, or lines of short cells, say that it was meant for a table.
-    is_meant = suffix in (".csv", ".tsv") or (
-        is_tabular(text) and not _DECLARES_SHAPES.search(text)
-    )
-    if text.strip() and (is_meant or reading.table is not None):
-        raise no_table(tried)
+        tried += (sheets := [sheet for sheet in sheets if sheet.separator == "|" or not declares])
+        if draft := read_tables(sheets, reading, most_shapes):
+            return _finished(draft)
+    # 4. A suffix, a flag, or lines of short cells, say that it was meant for a table.
+    if text.strip() and (is_meant or (is_tabular(text) and not declares)):
+        raise no_table(tried, reading)
     # 5. Anything else is sentences.
-    return _finished(read_sentences(text, most_shapes))
+    return _finished(read_sentences(text, Draft(most_shapes, reading)))
 
 
 def _read_keyed(data: object, reading: Reading, most_shapes: int) -> Read:
     """The schema comes first, so that no file that is in it changes its meaning."""
     if not has_the_schemas_outline(data):
         sheets = list(sheets_in(data))
-        try:
-            if read := _read_tables(sheets, reading, most_shapes):
-                return read
-        except RulesError as error:
-            asks_for_a_line = re.search(r"add (a|the) line", error.cause)
-            raise _with_hint(error, _LINES_ARE_KEYS) if asks_for_a_line else error from None
-        if not speaks_the_schema(data):
-            raise RulesError(next(filter(None, map(unknown_list, sheets)), _NO_KEYED_RULES))
-    if reading.table is not None:
-        raise RulesError("this file holds one set of rules, and no tables to pick from")
+        if draft := read_tables(sheets, reading, most_shapes):
+            return _finished(draft)
+        if reading.columns or not speaks_the_schema(data):
+            error = no_table(sheets, reading)
+            raise error if isinstance(error, Question) else RulesError(_NO_KEYED_RULES)
+    reading.refuse_all_but("janken's own format")
     return Checked(data, (), most_shapes), [], None
 
 
-def _read_tables(sheets: list[Sheet], reading: Reading, most_shapes: int) -> Read | None:
-    tables = [found for sheet in sheets for found in tables_in(sheet, most_shapes)]
-    if not tables:
-        return None
-    chosen = choose(tables, sheets, reading.table)
-    try:
-        return _finished(read_one(chosen, tables, sheets, most_shapes, reading))
-    except RulesError as error:
-        hint = f"That is in {chosen.name}, one of {len(tables):,} tables; --table picks another."
-        raise _with_hint(error, hint) if tables[1:] and reading.table is None else error from None
-
-
-def _with_hint(error: RulesError, hint: str) -> RulesError:
-    return RulesError(f"{error.cause}\n  {hint}", error.source, error.line, error.faults)
-
-
 def _finished(draft: Draft) -> Read:
-    return draft.checked(), draft.notices, draft.units
+    return draft.checked(), draft.notices, draft.table

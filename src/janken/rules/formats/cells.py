@@ -1,4 +1,4 @@
-"""What one cell of a table says, whatever stands in the others."""
+"""What one cell of a table says, whatever results stand in the others."""
 
 import math
 import re
@@ -8,131 +8,129 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from janken.rules.formats.labels import bare, side_of
+from janken.rules.formats.reading import Reading
 from janken.rules.spelling import fold, is_symbol
-from janken.rules.table import less as less
+from janken.rules.table import less
 
-Kind = Literal["blank", "word", "mark", "number", "score", "fault"]
+Kind = Literal["blank", "word", "mark", "number", "score", "payoff", "record", "fault"]
 
 
 class Cell(NamedTuple):
-    """`sides` are both sides' figures, where one cell gives them: 6 and 4 for "6-4"."""
+    """`figures` are those of a cell with several: both sides', or wins, losses and draws."""
 
     kind: Kind
     value: float = 0
     is_percent: bool = False
     has_sign: bool = False
+    figures: tuple[float, ...] = ()
     trouble: str = ""
-    sides: tuple[float, float] | None = None
+
+    @property
+    def tells(self) -> bool:
+        """Whether it shows what kind of table it is in, which a blank, a draw and a 0 do not."""
+        return bool(self.value) or self.kind in ("mark", "record")
 
 
-BLANK = Cell("blank")
-UNREADABLE = Cell("fault", trouble="is not a result: use a number, 60%, 6-4, or win, lose or draw")
-CROSSES = {"✗", "✘", "❌", "✖", "☒", "no", "n", "false"}
-EXES = {"x", "×"}  # a mark where they stand alone, and a cross beside another mark  # noqa: RUF001
+def faulty(trouble: str) -> Cell:
+    return Cell("fault", trouble=trouble)
 
+
+BLANK, DRAW = Cell("blank"), Cell("word", 0)
+UNCALCULATED = "a formula in"
+
+_UNREADABLE = faulty("is not a result: use a number, 60%, 6-4, or win, lose or draw")
 _RESULTS = {
     1: "w win wins won beat beats victory strong advantage 勝 勝ち",
     -1: "l lose loses loss lost loose weak disadvantage 負 負け",
     0: "d t draw draws tie ties tied even neutral = △ あいこ 引き分け",
 }
 _WORDS = {word: result for result, words in _RESULTS.items() for word in words.split()}
-_TICKS = {"yes", "y", "true", "o", "v", "*", "+", "•", "√"}
-_BLANKS = re.compile(r"[-.·\\]*|n/?a")
+_CROSSES = {"✗", "✘", "❌", "✖", "☒", "no", "n", "false"}
+_TICKS = {"yes", "y", "true", "o", "v", "x", "×", "*", "+", "•", "√"}  # noqa: RUF001
 _DASHES = str.maketrans("\u2010\u2012\u2013\u2014\u2212\u2044", "-----/")
 _DIGITS = r"(?:\d[\d.,]*+|[.,]\d++)(?:e[-+]?\d++)?"
 _NUMBER = re.compile(rf"[x×*]? ?([-+±]?) ?(?:(\d+) )?({_DIGITS})(?:/(\d+))? ?([x×%]?)")  # noqa: RUF001
 _SCORE = re.compile(rf"({_DIGITS}) ?[-:/] ?({_DIGITS})")
 _PAYOFFS = re.compile(r"\(? ?([-+]?[\d.]+) ?[,;] ?([-+]?[\d.]+) ?\)?")
-_COUNTS = r"(\d+) ?- ?(\d+)(?: ?- ?(\d+))?"
+_COUNTS = r"(\d+(?:\.5)?) ?- ?(\d+(?:\.5)?)(?: ?- ?(\d+))?"
 _RATE = r"(\d+(?:[.,]\d+)?) ?%"
 _RECORD = re.compile(rf"{_COUNTS}(?: \(?{_RATE}\)?)?")  # as in "7-3-0 (70%)"
-_RATE_FIRST = re.compile(rf"({_RATE}) \((?:{_COUNTS}|(?:n ?= ?)?\d+(?: games| matches)?)\)")
-_ERROR = re.compile(r"#[a-z/0]+[!?]?(?: in \w+)?|err:\d+.*")
-UNCALCULATED = "a formula in"
+_RATE_FIRST = re.compile(rf"({_RATE}) \((?:({_COUNTS})|(?:n ?= ?)?\d+(?: games| matches)?)\)")
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])\w*\.?"
-_DATE = re.compile(
-    rf"\d+([-/.])\d+\1\d+(?:[ t].*)?|\d+:\d\d:\d\d.*|\d+\.?[- /]{_MONTH}(?:[- /]\d+)?"
-    rf"|{_MONTH}[- /]\d+|\d+月\d+日"
+_DATE = (
+    r"\d+([/.])\d+\1\d+.*|(?:19|20)\d\d-[01]\d-\d\d.*|\d\d?-\d\d?-(?:19|20)\d\d.*|0\d-0\d-\d\d"
+    rf"|\d+:\d\d:\d\d.*|\d+\.?[- /]{_MONTH}(?:[- /]\d+)?|{_MONTH}[- /]\d+|\d+月\d+日"
 )
+_SPREADSHEETS_OWN = {
+    r"#[a-z/0]+[!?]?(?: in \w+)?|err:\d+.*": "is not a result, but an error of the spreadsheet's",
+    f"{UNCALCULATED} .*": "was never calculated: open it in a spreadsheet, and save it as .xlsx",
+    _DATE: "is a date or a time: a spreadsheet makes one of 6-4, unless the cell is text",
+}
 
 
 class Notation:
-    """Reads cells, with what only the whole table can tell: what its commas and slashes mean."""
+    """Reads cells as the user states, and with what the table shows of its commas and points."""
 
-    def __init__(self, texts: Collection[str], separator: str = ",") -> None:
+    def __init__(self, texts: Collection[str], separator: str, reading: Reading) -> None:
         """`separator` stood between the cells. Between commas, a point is a decimal point."""
-        tidy, decimal_comma = list(map(_tidy, texts)), separator == ";"
-        # Three numbers are a date, unless some have a rate after them or a 0 among them.
-        records = filter(None, map(_RECORD.fullmatch, tidy))
-        self._has_records = any(m[4] or (m[3] and "0" in m.groups()) for m in records)
+        self._reading, tidy = reading, list(map(_tidy, texts))
         self._has_pairs = any(_PAYOFFS.fullmatch(t) and re.search(r"\(|, |, ?-", t) for t in tidy)
         numbers = " ".join(t for t in tidy if _NUMBER.fullmatch(t) or _SCORE.fullmatch(t))
         marks = set(re.findall(r"([.,])(?!\d{3}\b)", numbers) + re.findall(r"\b0([.,])", numbers))
-        self._comma = "," in marks or (decimal_comma and "," in numbers and "." not in marks)
+        self._comma = "," in marks or (separator == ";" and "," in numbers and "." not in marks)
         self._point = "." in marks
         # Among whole numbers, 1.000 and 1.500 are how much of Europe writes thousands.
         has_whole_numbers = any(re.fullmatch(r"[-+]?[1-9]\d+", t) for t in tidy)
         self._point_may_group = separator != "," and has_whole_numbers and not self._point
-        slashed = [m for t in tidy if "/" in t and (m := _SCORE.fullmatch(t))]
-        self._slash_parts_sides = all(
-            self._float(m[1]) + self._float(m[2]) in (10, 100) for m in slashed
-        )
+        self.meanings = {text: self._read(text) for text in texts}
 
-    def read(self, text: str) -> Cell:
+    def _read(self, text: str) -> Cell:
+        if stated := self._reading.meaning(text):
+            cell = alone(stated)
+            return faulty(f"is given a value that {cell.trouble}") if cell.trouble else cell
         text = _tidy(text)
-        if _BLANKS.fullmatch(text):
+        if re.fullmatch(r"[-.·\\]*|n/?a", text):
             return BLANK
-        if text in CROSSES | EXES | _TICKS or (len(text) == 1 and is_symbol(text) and text != "△"):
-            return Cell("mark")
+        if text in _CROSSES | _TICKS or (len(text) == 1 and is_symbol(text) and text != "△"):
+            return Cell("mark", text not in _CROSSES)
         text = bare(text) if text not in _WORDS else text
-        if (word := _word(text)) is not None:
-            return Cell("word", word)
-        if record := self._record(text):
-            return record
-        if _ERROR.fullmatch(text):
-            return Cell("fault", trouble="is not a result, but an error of the spreadsheet's")
-        if text.startswith(UNCALCULATED):
-            return Cell("fault", trouble="was never calculated: open it in a spreadsheet and save")
-        if _DATE.fullmatch(text):
-            trouble = "is a date or a time: a spreadsheet makes one of 6-4, unless the cell is text"
-            return Cell("fault", trouble=trouble)
-        cell = self._numeric(text)
+        cell = _word(text) or _spoilt(text) or self._record(text) or self._numeric(text)
         if math.isnan(cell.value) and re.search(r"\d[.,]\d{3}\b", text):
-            return Cell("fault", trouble="may have thousands or decimals: write it another way")
-        return cell if math.isfinite(cell.value) else UNREADABLE
+            return faulty("may have thousands or decimals")
+        return cell if math.isfinite(cell.value) else _UNREADABLE
 
     def _record(self, text: str) -> Cell | None:
-        """Wins, losses and perhaps draws, as a win rate."""
+        """Wins, losses and draws, or wins and losses with their rate."""
         if turned := _RATE_FIRST.fullmatch(text):
-            if not turned[3]:
-                return self._numeric(turned[1])
-            text = f"{text.partition('(')[2][:-1]} {turned[1]}"
-        elif not self._has_records:
+            return self._record(f"{turned[3]} {turned[1]}") if turned[3] else self._read(turned[1])
+        if not ((record := _RECORD.fullmatch(text)) and (record[3] or record[4])):
             return None
-        if not (record := _RECORD.fullmatch(text)):
-            return None
-        won, lost, drawn = (float(count or 0) for count in record.groups()[:3])
-        if not 0 < won + lost + drawn < math.inf:
-            return BLANK
-        rate = self._numeric(f"{record[4]}%").value if record[4] else None
-        sides = rates(won, lost, drawn, rate, 1)
-        return Cell("number", sides[0], is_percent=True, sides=sides)
+        won, lost, drawn = figures = tuple(float(count or 0) for count in record.groups()[:3])
+        if record[4] and won + lost:
+            # A rate may count draws as no wins, as halves, or not at all.
+            rates = won / sum(figures), (won + drawn / 2) / sum(figures), won / (won + lost)
+            if all(abs(100 * rate - self._float(record[4])) > 1 for rate in rates):
+                return faulty("has a rate that does not go with its wins, losses and draws")
+        return Cell("record", won - lost, figures=figures)
 
     def _numeric(self, text: str) -> Cell:
         if self._has_pairs and (pair := _PAYOFFS.fullmatch(text)):
-            mine, theirs = self._float(pair[1]), self._float(pair[2])
-            return Cell("score", mine if mine == -theirs else less(mine, theirs))
-        if (score := _SCORE.fullmatch(text)) and ("/" not in text or self._slash_parts_sides):
+            mine, theirs = sides = self._float(pair[1]), self._float(pair[2])
+            return Cell("payoff", mine if mine == -theirs else less(*sides), figures=sides)
+        if score := _SCORE.fullmatch(text):
             sides = self._float(score[1]), self._float(score[2])
-            return Cell("score", less(*sides), sides=sides)
-        if not (number := _NUMBER.fullmatch(text)):
-            return UNREADABLE
+            # 6/4 and 55/45 are both sides, and 1/2 is a fraction.
+            is_out_of_ten = sum(sides) in (10, 100) and self._reading.cells in ("", "rates")
+            if "/" not in text or is_out_of_ten or self._reading.cells == "counts":
+                return Cell("score", less(*sides), figures=sides)
+            if sides[0] > sides[1] and not self._reading.cells:
+                return faulty("may be a fraction, or the games that each side won")
+        if not (number := _NUMBER.fullmatch(text)) or (number[2] and not number[4]):
+            return _UNREADABLE
         sign, whole, digits, below, unit = number.groups()
         value = self._float(digits)
         if below:
             value = float(whole or 0) + value / (float(below) or math.nan)
-        elif whole:
-            return UNREADABLE
         if unit == "%":
             value = float(f"{value / 100:.15g}")
         return Cell("number", -value if sign == "-" else value, unit == "%", sign in ("+", "-"))
@@ -140,33 +138,33 @@ class Notation:
     def _float(self, digits: str) -> float:
         """The number, or NaN if there is none or no telling which."""
         if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits) and not self._comma:
-            digits = digits.replace(",", "") if self._point or digits.count(",") > 1 else "nan"
+            is_shown = self._point or digits.count(",") > 1 or self._reading.cells == "counts"
+            digits = digits.replace(",", "") if is_shown else "nan"
         elif re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+,\d+", digits):
             digits = digits.replace(".", "")
-        elif re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits) and (
-            self._comma or self._point_may_group
-        ):
-            digits = "nan"
+        elif re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits):
+            digits = "nan" if self._comma or self._point_may_group else digits
         try:
             return float(digits.replace(",", "."))
         except ValueError:
             return math.nan
 
 
-def rates(
-    won: float, lost: float, drawn: float, rate: float | None, whole: float
-) -> tuple[float, float]:
-    """Both sides' win rates. A given rate may count draws as no wins, as halves or not at all."""
-    games = won + lost + drawn
-    if rate is None:
-        return won / games, lost / games
-    draws_are_no_wins = drawn and abs(rate / whole - won / games) < min(0.006, drawn / games / 4)
-    return rate, whole * lost / games if draws_are_no_wins else less(whole, rate)
-
-
 @lru_cache(maxsize=4096)
+def alone(text: str) -> Cell:
+    """What a text says with no table round it."""
+    return Notation([text], ";", Reading()).meanings[text]
+
+
 def is_result(text: str) -> bool:
-    return Notation([text], ";").read(text).kind in ("number", "word", "score")
+    return alone(text).kind not in ("blank", "mark", "fault")
+
+
+def record_of(cell: Cell) -> tuple[float, ...]:
+    """A cell as wins, losses and draws. A word is one game, and a number is so many wins."""
+    if cell.kind == "word":
+        return tuple(float(cell.value == outcome) for outcome in (1, -1, 0))
+    return (*(cell.figures or (cell.value, 0)), 0)[:3]
 
 
 def _tidy(text: str) -> str:
@@ -175,10 +173,15 @@ def _tidy(text: str) -> str:
     return " ".join(fold(spaced).translate(_DASHES).removeprefix("'").split())
 
 
-def _word(text: str) -> int | None:
+def _word(text: str) -> Cell | None:
     """A result in words: "W", "loses to", "You win!" or "Computer wins"."""
     text = re.sub(r" (to|against|with)$", "", text.rstrip("!."))
     subject, _, verb = text.rpartition(" ")
     if verb not in _WORDS or (subject and not side_of(subject)):
         return None
-    return _WORDS[verb] * (side_of(subject) or 1)
+    return Cell("word", _WORDS[verb] * (side_of(subject) or 1))
+
+
+def _spoilt(text: str) -> Cell | None:
+    troubles = (why for form, why in _SPREADSHEETS_OWN.items() if re.fullmatch(form, text))
+    return next(map(faulty, troubles), None)

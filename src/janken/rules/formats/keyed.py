@@ -3,15 +3,20 @@
 import json
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from janken.errors import RulesError
-from janken.rules.formats.labels import is_of_the_other_side
-from janken.rules.formats.lists import role_of
+from janken.rules.formats.labels import role_of
 from janken.rules.formats.sheets import MOST_CELLS, TOO_MANY_CELLS, Row, Sheet, cell_text
-from janken.rules.schema import Pairs, as_number, items_of, too_many_shapes
+from janken.rules.schema import MOST_SHAPES, Pairs, as_number, items_of, too_many_shapes
 from janken.text import printable, quote
 
+Record = dict[str, Any]
+Keys = tuple[str, ...]
+
+_NAME = "\0name"  # the field for a record's own key
 _DEEPEST = 2  # keys above a table
 _TOO_DEEP = "this is nested too deeply to be a rule file"
 
@@ -81,7 +86,7 @@ def _refuse_oversized_toml(text: str, most_shapes: int) -> None:
     for keys in (_TOML_ASSIGNMENT.finditer(top), _TOML_HEADER.finditer(text)):
         for key in keys:
             shapes.add(key[1].strip("\"'"))
-            if len(shapes) > most_shapes + 2:  # for $schema and $unlisted
+            if len(shapes) > min(most_shapes, MOST_SHAPES) + 2:  # for $schema and $unlisted
                 raise too_many_shapes(most_shapes)
 
 
@@ -90,116 +95,106 @@ def _syntax_error(language: str, cause: str, text: str, line: int) -> RulesError
     return RulesError(f"{shown} is not valid {language}: {printable(cause)}", None, line)
 
 
-def sheets_in(data: object, path: tuple[str, ...] = ()) -> Iterator[Sheet]:
+def sheets_in(data: object, path: Keys = ()) -> Iterator[Sheet]:
     """Whatever in the data could be a table, as rows under their keys, outermost first."""
-    entries = [(str(key), value) for key, value in items_of(data) or []]
-    if path[_DEEPEST:]:
+    entries = _entries(data)
+    notes = [f"{key} = {cell_text(value)}" for key, value in entries.items() if _is_plain(value)]
+    for key, value in [("", data)] * (not path) + list(entries.items()):
+        for keys, rows in _tables(_with_names(value, entries), (*path, key) if key else ()):
+            name = f"the table under {quote('.'.join(keys))}" if keys else "the outermost table"
+            title = keys[-1] if keys else ""
+            cells = [Row(0, [title if cell is _NAME else _text(cell) for cell in r]) for r in rows]
+            yield Sheet(cells, name, title, [*notes, title], is_keyed=True)
+        if key and not path and items_of(value):
+            yield from sheets_in(value, (key,))
+
+
+def _with_names(value: object, beside: Record) -> object:
+    """A square of lists as objects by shape. Its names are its keys, or the one list beside it."""
+    rows = value if isinstance(value, list) else list(_entries(value).values())
+    if not (rows and all(isinstance(row, list) and len(row) == len(rows) for row in rows)):
+        return value
+    lists = (
+        [x for x in beside.values() if isinstance(x, list)]
+        if rows is value
+        else [[*_entries(value)]]
+    )
+    fitting = {tuple(names) for names in lists if [*map(type, names)] == [str] * len(rows)}
+    if len(fitting) != 1 or not (
+        rows is value or all(as_number(row[-1]) is not None for row in rows)
+    ):
+        return value
+    (names,) = fitting
+    return Pairs(zip(names, (Pairs(zip(names, row, strict=True)) for row in rows), strict=True))
+
+
+def _tables(value: object, keys: Keys) -> Iterator[tuple[Keys, list[list[Any]]]]:
+    """The ways to see a value as rows, each with the keys that lead to it."""
+    if isinstance(value, list) and all(isinstance(row, list) for row in value):
+        yield keys, value
+    named = {k: v for k, v in _entries(value).items() if not _is_plain(v) and k[:1] != "$"}
+    if all(isinstance(entry, list) and len(entry) == 1 for entry in named.values()):
+        named = {name: entry[0] for name, entry in named.items()}  # as TOML's [[types.fire]] makes
+    if pairs := list(_pairs(named)):
+        yield keys, _rows(pairs)
         return
-    notes = [f"{key} = {cell_text(value)}" for key, value in entries if _is_plain(value)]
-    for key, value in [("", data)] * (not path) + entries:
-        name = f"the table under {quote('.'.join([*path, key]))}" if key else ""
-        corner = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", key)  # damageTaken may turn the table
-        if rows := _rows(value, corner, _names_beside(value, entries)):
-            default = ["blank = 1"] if _omits_the_ones(value) else []
-            yield Sheet([Row(0, cells) for cells in rows], name, key, notes + default)
-        if key and items_of(value):
-            yield from sheets_in(value, (*path, key))
+    records = [{_NAME: name} | _entries(entry) for name, entry in named.items()]
+    records = [r for r in records if not isinstance(named[r[_NAME]], list)]
+    records = list(map(_entries, value)) if isinstance(value, list) else records
+    if len(records) < 2:
+        return
+    fields = dict.fromkeys(key for record in records for key in record)
+    if 2 * len(named.keys() & fields) >= len(fields):  # a shape that no row names has a column too
+        records[0] = dict.fromkeys([*fields, *named]) | records[0]
+    listed = (x for cell in records[0].values() if isinstance(cell, list) for x in cell)
+    is_by_effect = named and any(
+        _text(x) in fields for x in listed
+    )  # {"strong": {"Fire": ["Ice"]}}
+    rows = _rows(records)
+    yield keys, list(map(list, zip(*rows, strict=True))) if is_by_effect else rows
+    # Results by shape may stand under a key of each record: {"name": "Fire", "damage": {...}}.
+    label = next((key for key in (_NAME, "name", "type", "id") if key in fields), "")
+    for field in fields if label and len(keys) <= _DEEPEST else ():
+        inner = {cell_text(r.get(label)): r[field] for r in records if not _is_plain(r.get(field))}
+        if len(inner) > 1 and role_of(field) in ("", "stake", "result", "rate"):
+            yield from _tables(inner, (*keys, field))
 
 
-def _omits_the_ones(value: object) -> bool:
-    """Whether it lists multipliers on both sides of 1, and no 1: `{Water = 0.7, Ice = 1.3}`."""
-    cells = (cell for _, row in items_of(value) or [] for _, cell in items_of(row) or [])
-    numbers = {number for cell in cells if (number := as_number(cell)) is not None}
-    has_fractions = any(0 < number < 1 for number in numbers)
-    return has_fractions and 1 not in numbers and min(numbers) >= 0 and 1 < max(numbers) < 5
+def _pairs(named: Record) -> Iterator[Record]:
+    """A record for each pair, from {"A": {"B": {"wins": 6, ...}}} or {"A": [{"vs": "B", ...}]}."""
+    for name, entry in named.items():
+        if isinstance(entry, list):
+            items = list(filter(None, map(_entries, entry)))
+            if any(isinstance(x, str) and x in named for item in items for x in item.values()):
+                yield from ({"you": name} | item for item in items)
+        elif named.keys() & (results := _entries(entry)):
+            objects = {other: _entries(x) for other, x in results.items() if not _is_plain(x)}
+            yield from ({"you": name, "opponent": other} | x for other, x in objects.items() if x)
 
 
-def _rows(value: object, corner: str, names: list[object]) -> list[list[str]]:
-    if isinstance(value, list) and value and all(isinstance(row, list) for row in value):
-        lists = [list(map(_text, row)) for row in value]
-        if not names:
-            return lists
-        labels = list(map(_text, names))
-        return [[corner, *labels], *([name, *row] for name, row in zip(labels, lists, strict=True))]
-    if isinstance(value, list):
-        return _records([("", item) for item in value], None)
-    entries = [(str(key), entry) for key, entry in items_of(value) or [] if not _is_plain(entry)]
-    entries = [(key, _unwrapped(entry)) for key, entry in entries]
-    squares = [
-        entry for _, entry in entries if isinstance(entry, list) and len(entry) == len(entries)
-    ]
-    if len(squares) == len(entries) > 1 and all(as_number(row[-1]) is not None for row in squares):
-        return _rows([entry for _, entry in entries], corner, [key for key, _ in entries])
-    return _records([(key, entry) for key, entry in entries if key[:1] != "$"], corner)
-
-
-def _unwrapped(entry: object) -> object:
-    """TOML's `[[types.fire]]` makes a list of one table."""
-    if isinstance(entry, list) and len(entry) == 1 and items_of(entry[0]) is not None:
-        return entry[0]
-    return entry
-
-
-def _records(records: list[tuple[str, object]], corner: str | None) -> list[list[str]]:
-    """A row for each object, and a column for each key. With a corner, each row has its name."""
-    if len(records) < 2 or any(items_of(record) is None for _, record in records):
-        return []
-    fields = [dict(_fields(record)) for _, record in records]
-    keys = list(dict.fromkeys(key for row in fields for key in row))
-    if len(keys) * len(fields) > MOST_CELLS:
+def _rows(records: list[Record]) -> list[list[Any]]:
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    if len(keys) * len(records) > MOST_CELLS:
         raise RulesError(TOO_MANY_CELLS)
-    rows = [keys, *([row.get(key, "") for key in keys] for row in fields)]
-    if corner is None:
-        return rows
-    names = [corner, *(name for name, _ in records)]
-    return [[name, *row] for name, row in zip(names, rows, strict=True)]
+    return [keys, *(list(map(record.get, keys)) for record in records)]
 
 
-def _fields(record: object) -> Iterator[tuple[str, str]]:
-    """An object's cells. Numbers by shape, under a key such as "damage", are cells of their own."""
-    entries = [(str(key), value) for key, value in items_of(record) or []]
-    nested = [key for key, value in entries if _is_numbers_by_shape(value)]
-    keys: set[str] = set()
-    for key, value in entries:
-        if key in keys:
-            raise RulesError(f"the key {quote(key)} is given twice in one object")
-        keys.add(key)
-        if nested == [key] and not is_of_the_other_side(key):
-            yield from ((str(shape), _text(number)) for shape, number in items_of(value) or [])
-        else:
-            yield key, _text(value)
+def _entries(value: object) -> Record:
+    items = items_of(value) or []
+    if len(entries := {str(key): entry for key, entry in items}) < len(items):
+        twice = Counter(str(key) for key, _ in items).most_common(1)[0][0]
+        raise RulesError(f"the key {quote(twice)} is given twice in one object")
+    return entries
 
 
 def _text(value: object) -> str:
     """A cell. A list, or an object of sentences by shape, gives its names, one on each line."""
-    if (entries := items_of(value)) is not None:
-        figures = {role_of(str(key)): cell_text(figure) for key, figure in entries}
-        if "rate" in figures or {"wins", "losses"} <= figures.keys():
-            counts = (figures.get(role, "0") for role in ("wins", "losses", "ties"))
-            return figures["rate"] if "rate" in figures else "-".join(counts)
-        value = [key for key, _ in entries]
-    if isinstance(value, list):
-        return "".join(f"{cell_text(name) if _is_plain(name) else '{...}'}\n" for name in value)
-    return cell_text(value)
-
-
-def _names_beside(value: object, entries: list[tuple[str, object]]) -> list[object]:
-    """The one list of names that is as long as a square of numbers beside it."""
-    if not (isinstance(value, list) and all(isinstance(row, list) for row in value)):
-        return []
-    lists = (other for _, other in entries if isinstance(other, list) and len(other) == len(value))
-    fitting = [names for names in lists if all(isinstance(name, str) for name in names)]
-    is_square = all(len(row) == len(value) for row in value)
-    return fitting[0] if is_square and len({*map(tuple, fitting)}) == 1 else []
-
-
-def _is_numbers_by_shape(value: object) -> bool:
-    entries = items_of(value) or []
-    are_figures = any(role_of(str(key)) in ("rate", "wins") for key, _ in entries)
-    return (
-        len(entries) > 1 and not are_figures and all(as_number(n) is not None for _, n in entries)
-    )
+    if _is_plain(value):
+        return cell_text(value)
+    items = value if isinstance(value, list) else _entries(value)
+    names = (item if _is_plain(item) else _entries(item).get("name", "{...}") for item in items)
+    return "".join(f"{cell_text(name)}\n" for name in names)
 
 
 def _is_plain(value: object) -> bool:
-    return items_of(value) is None and not isinstance(value, list)
+    return not isinstance(value, list | Pairs | dict)

@@ -1,42 +1,40 @@
-"""The labels round a table: names of shapes, headings of totals, and which way round it is."""
+"""The labels round a table: names of shapes, headings, and which way round it is."""
 
 import re
+from functools import lru_cache
 
-from janken.errors import RulesError
-from janken.rules.formats.words import sense_of
+from janken.rules.questions import ROWS_DO
+from janken.rules.schema import Faults
 from janken.rules.spelling import TOTALS, fold, is_symbol
 from janken.text import quote
 
-ROWS, COLUMNS = 1, -1
-
-_REMARK = re.compile(
-    rf"\b(?:{TOTALS}|overall|net|scores?|points|pts|rank|ranking|tier|rating|rate|wins|losses"
-    r"|matchups|matches|games"
-    r"|draws|ties|count|median|strength|balance|notes?|remarks?|comments?|description)\b|^[#%Σσ∑]$"
-)
-
-
-def is_remark(label: str) -> bool:
-    """Whether a row with no column, or a column with no row, is meant to have none."""
-    return bool(_REMARK.search(fold(label).replace("_", " ")))
-
-
-def bare(label: str) -> str:
-    """A label folded, and without what may stand round a name: "vs. 🔥 Fire" is "fire"."""
-    folded = fold(label)
-    plain = "".join(c for c in folded if not is_symbol(c))
-    return " ".join(re.sub(r"^\s*(vs\.?|versus|against)[ _]", "", plain).split()) or folded
-
-
-def abbreviates(short: str, name: str) -> bool:
-    """Whether a label is a name with letters left out, as "Fght" is, or the name's own emoji."""
-    short, letters = bare(short).rstrip("."), iter(fold(name))
-    starts_alike = short[:1] == bare(name)[:1] or not short[:1].isalnum()
-    return bool(short) and starts_alike and all(letter in letters for letter in short)
-
-
 WINS = re.compile(r" wins?\W*$")  # after a winner's name
 
+_ROWS, _COLUMNS = 1, -1
+_REMARK = re.compile(
+    rf"\b(?:{TOTALS}|overall|net|scores?|points|pts|rank|ranking|tier|rating|rate|wins|losses"
+    r"|matchups|matches|games|draws|ties|count|median|strength|balance|notes?|remarks?|comments?"
+    r"|description)\b|^[#%Σσ∑]$"
+)
+_HEADINGS = {
+    "winner": r"winners?|victor|winning (?:move|shape|hand|choice|gesture|item)",
+    "loser": r"losers?|loosers?|losing (?:move|shape|hand|choice|gesture|item)",
+    "verb": r"verbs?|action|how|method",
+    "stake": r"stakes?|by|points?|payoff|weight|score|value|worth|damage|margin|amount",
+    "beats": r"beats?|defeats?|counters|victor(?:y|ies)|strengths|"
+    r"(?:wins?|strong|good|(?:super )?effective) (?:against|over|vs|to)",
+    "loses": r"(?:loses?|weak|vulnerable) (?:to|against|vs)|(?:beaten|defeated|countered) by"
+    r"|weakness(?:es)?|loses?",
+    "draws": r"(?:draws?|ties?|even|neutral) (?:with|against|vs|to)",
+    "rate": r"(?:\w+ )?(?:win(?:ning)? ?(?:rate|ratio|pct|percent(?:age)?|prob\w*|chance|%)|wr)"
+    r"(?: %)?",
+    "wins": r"(?:\w+ )?(?:wins|won)|win(?: count)?|w",
+    "losses": r"(?:\w+ )?(?:losses|lost)|loss(?: count)?|l",
+    "ties": r"draws|ties|drawn|tied",
+    "games": r"(?:total |n |num )?(?:games|matches)(?: played)?|total|played",
+    "result": r"(?:\w+ )?(?:multiplier|factor|modifier|effectiveness|efficacy|result|outcome"
+    r"|advantage)",
+}
 _THEIRS = (
     r"defen[dcs]\w*|def|opponents?|opp|enemy|enemies|foe|targets?|them|computer|cpu|pc|bot|ai"
     r"|los(?:er|ers|ing)|(?:player|p) ?(?:2|b|two)|verteidig\w*|défens\w*|防御|ぼうぎょ|相手"
@@ -46,9 +44,7 @@ _OURS = (
     r"|(?:player|p) ?(?:1|a|one)|player|angr[ei]\w*|attaq\w*|ata[cq]\w*|攻撃|こうげき|自分"
 )
 _SIDE = re.compile(rf"(?<![a-z])(?:({_THEIRS})|{_OURS})(?![a-z])")
-_FILLER = re.compile(
-    r"\b(?:s|types?|elements?|moves?|choices?|characters?|pok[eé]mon|side|id|name)\b|側"
-)
+_FILLER = r"\b(?:s|types?|elements?|moves?|choices?|characters?|pok[eé]mon|side|id|name)\b|側"
 _AXIS = re.compile(
     r"([↓⬇▼↴⇩]|\brows?\b|\bleft\b|\bdown\b|\bv\b)|[→➡▶►⇨>]|\bcol(?:umn)?s?\b|\btop\b|\bacross\b"
 )
@@ -56,90 +52,110 @@ _ACTS = r"(?:beats?|wins?|winn\w+|defeats?|attack\w*|against|vs|versus)\b"
 _SUFFERS = r"(?:loses|losers?|beaten|defend\w*)\b"
 # "L = column wins" says nothing against the usual way round.
 _KEY_TO_A_LOSS = re.compile(r"(?<!\w)(?:l|lose|loss|-\d|0|negative\b[\w ]*)\W*(?:=|:|means?|if)")
-_OF_LOSSES = re.compile(
+_OF_LOSSES = r"\b(?:weak|taken|receiv|resist|from\b|los[est]|\w+e[dn] by\b)"
+_TITLE_OF_LOSSES = (
     r"\bdamage (?:taken|received)\b|\b(?:loss|losing) (?:rate|chance)"
     r"|^\W*[x✓✔] ?(?:=|:|means) (?:is )?(?:loses|weak|beaten)\b"  # a key to the one mark
 )
 _LONGEST_NOTE = 500
 
 
+def bare(label: str) -> str:
+    """A label folded, and without what may stand round a name: "vs. 🔥 Fire" is "fire"."""
+    folded = fold(label)
+    plain = "".join(c for c in folded if not is_symbol(c))
+    return " ".join(re.sub(r"^\s*(vs\.?|versus|against)[ _]", "", plain).split()) or folded
+
+
+def in_words(label: str) -> str:
+    """A label folded, and with a key's words apart: "damageTaken" is "damage taken"."""
+    return fold(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", label[:_LONGEST_NOTE]))
+
+
+def abbreviates(short: str, name: str) -> bool:
+    """Whether a label is a name with letters left out, as "Fght" is, or the name's own emoji."""
+    short, letters = bare(short).rstrip("."), iter(fold(name))
+    starts_alike = short[:1] == bare(name)[:1] or not short[:1].isalnum()
+    return bool(short) and starts_alike and all(letter in letters for letter in short)
+
+
+def winner_in(text: str, one: str, other: str) -> int:
+    """1 if a cell names the one shape, as "Paper" or "Paper wins", -1 for the other, or else 0."""
+    for spell in (fold, bare) if text else ():
+        sides = {spell(one): 1, spell(other): -1}
+        if side := sides.get(spell(text)) or sides.get(WINS.sub("", spell(text))):
+            return side
+    return 0
+
+
+def is_remark(label: str) -> bool:
+    """Whether a row with no column, or a column with no row, is meant to have none."""
+    return bool(_REMARK.search(in_words(label)))
+
+
+@lru_cache(maxsize=1024)
+def role_of(label: str) -> str:
+    """What a heading says that its column holds, or "" for a heading that janken does not know."""
+    words = " ".join(re.findall(r"[^\W\d_]+|%", re.sub(r"\(.*\)", "", bare(in_words(label)))))
+    return next((role for role, names in _HEADINGS.items() if re.fullmatch(names, words)), "")
+
+
 def side_of(label: str) -> int:
     """1 if a label is just a word for the side whose results a table gives, -1 for the other."""
-    match = _SIDE.fullmatch(
-        " ".join(re.findall(r"[^\W_]+", _FILLER.sub("", fold(label).replace("_", " "))))
-    )
+    words = re.findall(r"[^\W_]+", re.sub(_FILLER, "", in_words(label)))
+    match = _SIDE.fullmatch(" ".join(words))
     return 0 if not match else -1 if match[1] else 1
 
 
 def is_of_the_other_side(label: str) -> bool:
-    """Whether a heading speaks of the opponent's results anywhere in it: "defense_multipliers"."""
-    words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", label))
-    first = _SIDE.search(words)
+    """Whether a heading speaks of the opponent anywhere in it: "target_type", "deck2"."""
+    first = _SIDE.search(words := in_words(label))
     return bool(
-        (first and first[1]) or re.search(r"weak|taken|receiv|resist|\bfrom\b|\blos", words)
+        (first and first[1]) or re.search(rf"{_OF_LOSSES}|2|\b(b|vs|versus|against)\b", words)
     )
 
 
-def turned_by(corner: str, above: list[str], beside: list[str], notes: list[str], line: int) -> str:
+def turned_by(
+    corner: str, said: dict[int, str], notes: list[str], faults: Faults, line: int
+) -> str:
     """The label that gives the results to the columns, or "" if they are the rows'.
 
-    The corner, a label over the columns or beside the rows, and a title may each say. If they
-    disagree, or only hint at the columns, that is a fault.
+    The corner and a title may each say, beside what is `said` over the columns and by the rows. If
+    they disagree, or only hint at the columns, that is a question.
     """
-    in_corner = _in_corner(fold(corner))
-    said = {
-        **{-side_of(label): label for label in above},
-        **{side_of(label): label for label in beside},
-        **{_in_words(note): note for note in notes},
-        in_corner or 0: corner,
-    }
+    in_corner = _in_corner(in_words(corner))
+    said = said | {_in_a_title(in_words(note)): note for note in notes} | {in_corner or 0: corner}
     said.pop(0, None)
-    hints = [corner] if in_corner is None else [n for n in notes if _OF_LOSSES.search(fold(n))]
+    hints = [corner] * (in_corner is None)
+    hints += [note for note in notes if re.search(_TITLE_OF_LOSSES, in_words(note))]
     if len(said) == 2 or (hints and not said):
         labels = " and ".join(map(quote, said.values())) or quote(hints[0])
-        raise RulesError(
-            f"{labels} may mean that the cells are the columns' results, not the rows'. Write "
-            "'attacker \\ defender' in the corner (in JSON or TOML, as the table's key) if they "
-            "are the rows', or 'defender \\ attacker'",
-            None,
-            line or None,
-        )
-    return said.get(COLUMNS, "")
+        cause = f"{labels} may mean that the cells are the rows' results, or the columns'"
+        faults.add(cause, line=line, choices=ROWS_DO.values())
+    return said.get(_COLUMNS, "")
 
 
 def _in_corner(corner: str) -> int | None:
-    """Whose results the corner gives: 0 if it does not say, and None if it only hints."""
+    """Whose results the corner gives: 0 if it does not say, and None if it leaves a doubt."""
     sides = [-1 if match[1] else 1 for match in _SIDE.finditer(corner)]
-    arrows = [ROWS if match[1] else COLUMNS for match in _AXIS.finditer(corner)]
-    # 1. With no word for a side, a sentence or a verb: "column beats row", "is beaten by".
-    if not sides and (said := _in_words(corner)):
-        return said
-    if not sides and sense_of(" ".join(re.findall(r"\w+", corner))) == -1:
-        return COLUMNS
-    # 2. A word for losses only hints: "damage taken", "weaknesses".
-    if _OF_LOSSES.search(corner) or re.fullmatch(r"weakness(es)?|losses", corner):
-        return None
-    if not sides:
-        return 0
-    # 3. An arrow for each side: "defence → attack ↓", "opponent →".
-    if len(arrows) == len(sides) == len(set(arrows)):
-        return sides[0] * arrows[0]
-    # 4. A backslash, which has the rows on its left: "defender \ attacker".
-    if "\\" in corner:
+    arrows = [_ROWS if match[1] else _COLUMNS for match in _AXIS.finditer(corner)]
+    if sides and "\\" in corner and len(arrows) < 2:  # which has the rows on its left
         return sides[0] if _SIDE.search(corner.partition("\\")[0]) else -sides[0]
-    # 5. A closing arrow, which is the last side's: "computer / you >".
-    ends_in_an_arrow = arrows == [COLUMNS] and not corner[-1].isalnum()
-    if len(sides) == 2 and ends_in_an_arrow:
-        return -sides[1]
-    # 6. The first word is the rows': "attacking", "vs opponent". "Defending" only hints.
-    if sides == [-1] and re.match(r"(vs|versus|against)\b", corner):
-        return ROWS
-    return 0 if sides[0] == 1 else None
+    if len(sides) == len(set(arrows)) == len(arrows) == 2:  # "defence → attack ↓"
+        return sides[0] * arrows[0]
+    if len(sides) == len(arrows) == 1:  # real charts mean "Attacker →" both ways
+        return _ROWS if sides[0] * arrows[0] == _ROWS else None
+    if not sides and (said := _in_a_title(corner)):
+        return said
+    # The first word is the rows'. A kind of fighter, such as "Enemy" or "Boss", takes no side.
+    starts_with_theirs = sides[:1] == [-1] and not re.match(
+        r"vs|versus|against|(enem|foe)\w*$", corner
+    )
+    return None if starts_with_theirs or re.search(_OF_LOSSES, corner) else 0
 
 
-def _in_words(note: str) -> int:
+def _in_a_title(note: str) -> int:
     """What a title or a note says: "column beats row", or "the rows are defenders"."""
-    note = fold(note[:_LONGEST_NOTE])
     if _KEY_TO_A_LOSS.search(note):
         return 0
 

@@ -16,6 +16,7 @@ from janken.rules.formats.words import (
     clauses_of,
     is_a_small_word,
     is_emoji,
+    is_phrase,
     is_simple,
     said,
     words_of,
@@ -74,10 +75,8 @@ class Document:
             self._shapes = _both_first_and_last([line.words for line in lines])
         self._is_mixed = len(self._shapes) > 1  # with fewer, nothing tells a rule from prose
         self._shapes |= {fold(name) for name, _ in self.declared}
-        sure = (line.words for line in lines if len(line.words) > 2)
-        self._styles = {
-            _style(*w[:2], w[-1]) for w in sure if all(map(self._is_shape, (w[0], w[-1])))
-        }
+        later = (word for line in lines for word in line.words[1:] if self._is_shape(word))
+        self._capitals = set(map(_has_a_capital, later))  # how the shapes are written
         said_something = [line for line in lines if not self._is_a_remark(line)]
         self.sentences = list(self._sentences(said_something)) if self._is_mixed else said_something
         kept = {line.number for line in self.sentences}
@@ -161,26 +160,24 @@ class Document:
         known = next((n for n, word in enumerate(words[2:6], 2) if self._is_shape(word)), None)
         phrase = words[1 : known or -1]
         is_a_name = self._is_shape(subject) or not is_a_small_word(subject)
-        if not (is_a_name and is_simple(said(phrase))):
+        if not (is_a_name and (is_simple(said(phrase)) or is_phrase(said(phrase)))):
             return False
         if any(_USUAL_VERB.fullmatch(word.key) for word in phrase):
             return True
         goes_on = known and len(words) - known > 4
         if goes_on or all(map(is_a_small_word, phrase)):
             return False
-        style = _style(subject, verb, words[known or -1])
-        is_a_verb = verb.key.endswith("s") or style[0] != style[1]
-        return is_a_verb and style in self._styles and not self._is_shape(verb)
+        last = words[known or -1]
+        is_a_verb = verb.key.endswith("s") or (verb.text.islower() and subject.text[0].isupper())
+        is_like_a_shape = last.is_name or _has_a_capital(last) in self._capitals
+        return is_a_verb and is_like_a_shape and not (self._is_shape(verb) or verb.text.istitle())
 
     def _is_shape(self, word: Word) -> bool:
         return word.is_name or word.key in self._shapes
 
 
-def _style(*words: Word) -> tuple[bool, ...]:
-    """Which words start with a capital."""
-    return tuple(
-        word.text[0].isupper() and (len(word.text) < 2 or not word.text.isupper()) for word in words
-    )
+def _has_a_capital(word: Word) -> bool:
+    return word.text[0].isupper() and not word.text[1:].isupper()
 
 
 def _sentences_in(line: Line) -> list[list[Word]]:

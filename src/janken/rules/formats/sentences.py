@@ -9,17 +9,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from janken.rules.formats.cells import alone
 from janken.rules.formats.draft import Draft
 from janken.rules.formats.prose import ARTICLES, Document
 from janken.rules.formats.reading import Reading
 from janken.rules.formats.words import (
-    MAGNITUDES,
     STAKE,
     STOP,
     Clause,
     Word,
     clauses_of,
-    is_a_small_word,
     is_emoji,
     is_phrase,
     is_simple,
@@ -27,18 +26,12 @@ from janken.rules.formats.words import (
     sense_of,
     words_of,
 )
+from janken.rules.questions import Choice
 from janken.rules.schema import MOST_SHAPES, PLAIN_VERB, too_many_shapes
 from janken.rules.spelling import fold
 from janken.text import listing, quote, some, suggestion
 
 _VERDICT = re.compile(r"(?:so |the )?(.+) wins?[.!]?")
-_MATTERS = re.compile(  # in words that would otherwise be taken for a part of the verb
-    r"\d|\b(?:draws?|ties?|loses?|loss|not|never|sometimes|only|except|unless|if|when|once|twice"
-    r"|thrice|double|triple|one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|points?"
-    r"|\w+fold|rarely|seldom|occasionally|usually|mostly|often|partly|maybe|perhaps|backwards|\w*day"
-    rf"|(?:{MAGNITUDES})s?)\b"
-)
-_A_REASON = re.compile(r"(?:because|since|as|it) .*")
 _NO_NAME = re.compile(
     r"(?:every|any|no)thing|all|others|none|itself|loses|.*\?|\w+(?:/\w+)+|\d+,\d+"
 )
@@ -50,7 +43,7 @@ _UNKNOWN_WORDS = (
 
 
 class _Unclear(Exception):
-    """The end of a message that begins with the sentence."""
+    """The end of a message that begins with the sentence, and any choices that settle it."""
 
 
 class _Result(NamedTuple):
@@ -63,27 +56,27 @@ class _Result(NamedTuple):
     stake: float | None = None
 
 
-def read_sentences(text: str, most_shapes: int) -> Draft:
-    document, draft = Document(text, most_shapes), Draft(most_shapes, Reading())
+def read_sentences(text: str, draft: Draft) -> Draft:
+    document = Document(text, draft.most_shapes)
     for name, number in document.declared:
         draft.add_new_shape(name, number)
     lines = [(line, clauses_of(line.words)) for line in document.sentences]
 
-    parser = _Parser([name for name, _ in document.declared], document.quoted)
+    parser = _Parser([name for name, _ in document.declared], document.quoted, draft.reading)
     parser.learn([clauses for _, clauses in lines])
     for line, clauses in lines:
         try:
             results = parser.read(clauses)
         except _Unclear as trouble:
-            draft.faults.add(f"{quote(line.text)} {trouble}", line=line.number)
+            cause, *choices = trouble.args
+            draft.faults.add(f"{quote(line.text)} {cause}", line=line.number, choices=choices)
         else:
             for result in results:
                 draft.state(*result, line.number)
-    if not document.rest_draw:
-        draft.require_all_pairs()
+    draft.require_all_pairs("draw" * document.rest_draw)
     draft.notices.append(f"Read as sentences: {draft.example()}.")
     if parser.passed_over:
-        draft.notices.append(f"Took {some(list(parser.passed_over.values()))}.")
+        draft.notices.append(f"Took {some(parser.passed_over.values())}.")
     if document.prose:
         numbers = some(list(map(str, document.prose)))
         draft.notices.append(f"Left out as prose: line{'s' * (len(document.prose) > 1)} {numbers}.")
@@ -93,11 +86,10 @@ def read_sentences(text: str, most_shapes: int) -> Draft:
 class _Parser:
     """Reads one line's clauses at a time, with the names that it has learnt from them all."""
 
-    def __init__(self, declared: list[str], quoted: list[str]) -> None:
-        self._declared = bool(declared)
+    def __init__(self, declared: list[str], quoted: list[str], reading: Reading) -> None:
+        self._declared, self._reading = bool(declared), reading
         self._names = {fold(name): name for name in declared or quoted}
         self._sure = set(self._names)  # names that are known to be whole
-        self._openings: set[tuple[str, str]] = set()  # each subject with the word after it
         self._in_earnest = False
         self.passed_over: dict[str, str] = {}
 
@@ -135,7 +127,6 @@ class _Parser:
                 if clause.join == STOP and subjects:
                     raise _Unclear(f"is unclear about its first name: {_USE_QUOTES}")
                 subjects.append(self._name(words[0]))
-                self._openings |= {(words[0].key, word.key) for word in words[1:2]}
                 if not (words := words[1:]):
                     continue
             own_verb, other = self._predicate(words, subjects, clause.words[0].is_name)
@@ -208,11 +199,21 @@ class _Parser:
         if words[-1].key == "itself" and not self._is_name(words[-1]) and len(subjects) == 1:
             return words[:-1], subjects[0]
         place, name = self._find_object(words)
-        verb, rest = words[:place], words[place + 1 :]
-        if not rest and (not verb or is_simple(said(verb))):
-            self._sure |= {fold(name), *map(fold, subjects)}
-        if self._in_earnest and (rest or not (starts_quoted and words[place].is_name)):
-            self._check_whole(subjects, verb, name, rest)
+        verb = words[:place]
+        if rest := said(words[place + 1 :]):  # one plural noun, as in "Sponge uses Air pockets"
+            is_a_part = re.fullmatch(r"(?!points|draws|ties)[a-z]+s(?<!days)(?<!wards)", rest)
+            if not (is_a_part and name.istitle() and sense_of(rest) == 1):
+                raise _Unclear(_UNKNOWN_WORDS.format(quote(rest)))
+            self.passed_over[rest] = f"{quote(f'{name} {rest}')} as {quote(name)}"
+        is_plain, names = not verb or is_simple(said(verb)), {fold(name), *map(fold, subjects)}
+        self._sure |= names if is_plain and not rest else set()
+        # Words beside a name might be a part of it, as in "Video game beats Paper".
+        has_a_capital = any(w.text.istitle() for w in verb) and any(w.text.islower() for w in verb)
+        is_verb = is_plain or is_phrase(said(verb))
+        is_whole = not has_a_capital and is_verb and names <= self._sure
+        is_marked = self._declared or (starts_quoted and words[place].is_name)
+        if self._in_earnest and not (is_whole or is_marked):
+            raise _Unclear(f"can be read in two ways: {_USE_QUOTES}")
         return verb, name
 
     def _find_object(self, words: list[Word]) -> tuple[int, str]:
@@ -227,40 +228,17 @@ class _Parser:
         if places:
             return places[0], self._name(words[places[0]])
         for place, word in enumerate(words):  # "eats Snakes", "bites Devil's tail"
-            stem = re.sub(
-                r"['\u2019]s?$" if word is not words[-1] else r"['\u2019]?s$", "", word.key
-            )
-            if stem in self._names:
-                self.passed_over[word.key] = f"{quote(word.text)} as {quote(self._names[stem])}"
-                return place, self._names[stem]
+            ending = r"['\u2019]?s$|['\u2019]$" if word is words[-1] else r"['\u2019]s?$"
+            if name := self._names.get(re.sub(ending, "", word.key)):
+                self.passed_over[word.key] = f"{quote(word.text)} as {quote(name)}"
+                return place, name
         return len(words) - 1, self._name(words[-1])
-
-    def _check_whole(
-        self, subjects: list[str], verb: list[Word], name: str, rest: list[Word]
-    ) -> None:
-        """Refuse words beside a name that might be part of it."""
-        others = [word.text for word in verb + rest]
-        in_doubt = any(map(str.islower, others)) and any(map(str.istitle, others))
-        if verb and not is_simple(said(verb)):
-            in_doubt |= not (
-                is_phrase(said(verb)) and {fold(name), *map(fold, subjects)} <= self._sure
-            )
-        if rest:
-            words = said(rest)
-            # As in "dulls Scissors' blades" and "cuts Paper into pieces".
-            is_the_verbs = len(rest) == 1 or rest[0].key in ("to", "into")
-            is_the_verbs |= len(rest) < 4 and not any(map(is_a_small_word, rest[:-1]))
-            if not is_the_verbs or sense_of(words) != 1 or _MATTERS.search(fold(words)) or rest[3:]:
-                raise _Unclear(_UNKNOWN_WORDS.format(quote(words)))
-            in_doubt |= fold(name) not in self._sure or (fold(name), rest[0].key) in self._openings
-            self.passed_over[f"{name} {words}"] = f"{quote(f'{name} {words}')} as {quote(name)}"
-        if in_doubt and not self._declared:
-            raise _Unclear(f"can be read in two ways: {_USE_QUOTES}")
 
     def _results(
         self, subjects: list[str], verb: str, other: str, asides: list[str]
     ) -> Iterator[_Result]:
-        sense, stake = sense_of(verb), None
+        stated = alone(self._reading.meaning(verb))
+        sense, stake = int(stated.value) if stated.kind == "word" else sense_of(verb), None
         here = {fold(other): -1} | dict.fromkeys(map(fold, subjects), 1)
         for aside in map(fold, asides):
             verdict = _VERDICT.fullmatch(aside)
@@ -277,15 +255,15 @@ class _Parser:
             else:
                 raise _Unclear(_UNKNOWN_WORDS.format(quote(aside)))
         if sense is None:
-            raise _Unclear("can be read in two ways: write 'beats', 'loses to' or 'draws with'")
+            cause = "can be read in two ways: write 'beats', 'loses to' or 'draws with'"
+            ways = {"wins": "win", "loses": "lose"}.items()
+            choices = (Choice(f"Whoever {quote(verb)} {x}", {"read": {verb: y}}) for x, y in ways)
+            raise _Unclear(cause, *choices)
         for subject in subjects:
             yield _Result(subject, other, sense, PLAIN_VERB if verb == ">" else verb, stake)
 
     def _is_a_comment(self, aside: str, here: dict[str, int]) -> bool:
-        """Whether it only says how or why: "(crushes it)", "(because it is heavy)", an emoji."""
+        """Whether it only says how: "(crushes it)", "(rock crushes scissors)", an emoji."""
         words = [word for word in words_of(aside) if not is_emoji(word)]
-        if _MATTERS.search(aside) or any(w.key in self._names and w.key not in here for w in words):
-            return False
-        rest = [word for word in words if word.key not in here and word.key != "it"]
-        is_a_verb = len(rest) == 1 and rest[0].key.endswith("s") and sense_of(rest[0].key) == 1
-        return not words or is_a_verb or bool(_A_REASON.fullmatch(aside))
+        verb = said([word for word in words if word.key not in here and word.key != "it"])
+        return not words or (bool(re.fullmatch(r"[a-z]+s", verb)) and sense_of(verb) == 1)

@@ -41,6 +41,12 @@ class Row(NamedTuple):
     def at(self, column: int) -> str:
         return self.cells[column] if 0 <= column < len(self.cells) else ""
 
+    def labels(self) -> dict[int, str]:
+        return {column: cell for column, cell in enumerate(self.cells) if cell}
+
+    def text(self) -> str:
+        return " ".join(filter(None, self.cells))
+
 
 class Merge(NamedTuple):
     """Cells of a workbook that share one text."""
@@ -64,6 +70,7 @@ class Sheet:
     separator: str = ","
     merges: list[Merge] = field(default_factory=list)
     trouble: str = ""  # why it has no rows
+    is_keyed: bool = False  # from JSON or TOML
 
     @property
     def may_have_shifted(self) -> bool:

@@ -9,13 +9,9 @@ from typing import NamedTuple
 from janken.rules.spelling import fold, is_symbol
 
 STOP = "."
-MAGNITUDES = (
-    r"\w*illion|\w*illiard\w*|mi[lo]|mn|bn|thousand|hundred|dozen|grand|gross|lakh|crore|squared"
-    r"|cubed|(?:per)?cent|half|halve|quarter|third|\w+th(?<!health)"
-)
 STAKE = re.compile(
     r"(?:(?:by|for|worth|stake:?|wins?) )?[+x\xd7]?(-?\d+(?:\.\d+|,\d{1,2})?)"
-    rf"(?:[x\xd7]| ?(?!(?:{MAGNITUDES})s?$)[^\W\d]{{2,}})?"
+    r"(?:[x\xd7]| ?(?:point|pt|step|space|square|pace|coin|chip|damage|dmg|hp|health|live)s?)?"
 )
 _TOKEN = re.compile(
     r'"(?P<a>[^"]+)"|[“„](?P<b>[^“”]+)[”“]|«(?P<c>[^»]+)»'
@@ -132,61 +128,30 @@ _PARTICLES = (
 )
 _SIMPLE = re.compile(rf"(?:{_HELPERS} )*\S+(?: (?:{_PARTICLES}|\w{{3,}}ly))*")
 _PHRASE = re.compile(rf"\w+s .+ (?:{_PARTICLES})")
-_DRAWS = re.compile(
-    r"=|\b(?:draws?|drew|ties?|tied|even|neutral|equals?|level) (?:with|against|vs|to)$"
-    r"|\b(?:draw|tie) (?:with|against)\b|^equals?$"
-)
-_LOSES = re.compile(
-    r"<|\b(?:loo?ses?|lost|losing|yields?|succumbs?|surrenders?|submits?|weak(?:er|ness)?"
-    r"|vulnerable|inferior|worse|disadvantage) (?:out |\w+ly )?"
-    r"(?:to|against|vs|versus|over|than|from|by|with)$"
-    r"|\bfalls? (?:prey |victim )?to$|\b(?:verliert|pierde|perde?|проигрывает)\b"
-    rf"|\b{_BEING} .*\bby$"
-    r"|\b(?:beaten|defeated|countered|bested|killed|destroyed|crushed|smashed|covered|cut) by$"
-)
-_DENIED = re.compile(
-    r"\b(?:not|never|cannot|rarely|hardly|nothing|un\w+ed by)\b|n['\u2019]t\b|^[<>=]{2}"
-)
-# "Scissors crumbles against Rock" is a loss, though "Rock crumbles Scissors" is a win.
-_GIVES_WAY = (
-    "buckle|bend|cave|choke|collapse|cower|crack|crumble|crumple|decay|disappear|dissolve|evaporate"
-    "|fade|fold|freeze|melt|perish|retreat|rot|rust|shatter|shrink|shrivel|snap|stumble|suffocate"
-    "|tremble|trip|vanish|wilt|wither|drown"
-)
-_IN_DOUBT = re.compile(
-    r"\b(?:no (?:match|effect|chance)|neither|nor|nicht|unless|if|sometimes|loo?ses?|lost|weak"
-    r"|vs|versus|dies?|fears?|afraid|fails?|struggles?|suffers?|flees?|bounces?|stalemates?)\b"
-    r"|^(?:draws?|ties?|v|meets?|matches)$|^\W+$"
-    r"|\b(?:falls?|sinks?|drowns?|melts?|burns?|dissolves?) (?:in|into)$"
-    r"|\b(?:under|underneath|beneath|below|before)$|\bhides? (?:from|behind)$"
-    rf"|\b(?:{_GIVES_WAY})e?s? (?:\w+ )?(?:in|into|inside|on|upon|against|at|to|from|near|with)$"
-    r"|\b(?:breaks?|shatters?) (?:on|against)$|\b(?:bows?|concedes?|gives? \w+) to$"
-    r"|\b(?:runs?|away|damage) from$|\b(?:ineffective|useless|bad|poor|susceptible)\b"
-    r"|\w[^s\W] by$"  # "piloted by" has no "is", and "flies by" is no passive
-)
-# After "is", most words tell of a loss ("is trapped in") or of nothing ("is next to").
-_IS_SOMETHING = re.compile(rf"(?!gets?(?:$| (?:{_PARTICLES})\b))(?:{_HELPERS} )*{_BEING}\b")
-_IS_BETTER = re.compile(
-    r"(?<!\bno )(?<!\bless )\b(?:strong|good|great|effective|superior|immune|resistant|victorious"
-    r"|dominant|advantaged|better|(?:strong|great|fast|bigg|mighti|hard|tough|sharp)er) \w+$"
-)
+# What a verb says of the shape before it, by the first of these that fits. None is a doubt.
+_SENSES = {
+    r"\b(?:not?|less|never|cannot|rarely|hardly|nothing|un\w+ed by)\b|n['\u2019]t|[<>=]{2}": None,
+    r"=|\b(?:draws?|drew|ties?|tied|even|neutral|equals?) (?:with|against|vs|to)$|^equals?$": 0,
+    r"<|\b(?:loo?ses?|lost|losing|yields?|succumbs?|surrenders?|weak(?:er)?|vulnerable|inferior)"
+    r" (?:out |\w+ly )?(?:to|against|vs|versus|than)$|\b(?:verliert|pierde|perde?|проигрывает)\b"
+    rf"|^falls? to$|\b(?:{_BEING} .*|beaten|defeated|countered|crushed|covered|cut) by$": -1,
+    r"^>$|\b(?:wins?|won|strong(?:er)?|good|better|effective|superior|immune|resistant)"
+    r" (?:against|over|vs|to|than)$|^(?:float|step|stomp|feed|prey|shine|fire)s? (?:on|at)$": 1,
+    # "Falls into", "defers to" and "is trapped in" may all tell of a loss.
+    r" (?:to|against|in|into|inside|on|upon|at|from|near|with|by|under\w*|be(?:neath|low|fore))$"
+    rf"|^(?!gets?(?:$| (?:{_PARTICLES})\b))(?:{_HELPERS} )*{_BEING}\b|^(?:draws?|ties?|v|\W+)$"
+    r"|\b(?:neither|nor|nicht|unless|if|sometimes|loo?ses?|lost|weak\w*(?<!ens)|disadvantage|behind"
+    r"|vs|versus|dies?|fears?|fails?|flees?|bounces?|stalemates?|meets?|matches)\b": None,
+}
 
 
 @lru_cache(maxsize=1024)
 def sense_of(verb: str) -> int | None:
-    """1 if the shape before the verb wins, -1 if it loses, 0 for a draw, and None for a doubt."""
-    verb = fold(verb)
-    if verb == ">":
-        return 1
-    if _DENIED.search(verb):
-        return None
-    if _DRAWS.search(verb):
-        return 0
-    if _LOSES.search(verb):
-        return -1
-    if _IS_SOMETHING.match(verb):
-        return 1 if _IS_BETTER.search(verb) else None
-    return None if _IN_DOUBT.search(verb) else 1
+    """1 if the shape before the verb wins, -1 if it loses, 0 for a draw, and None for a doubt.
+
+    A plain verb such as "crushes" or "puts out" is a win.
+    """
+    return next((sense for form, sense in _SENSES.items() if re.search(form, fold(verb))), 1)
 
 
 def is_simple(verb: str) -> bool:

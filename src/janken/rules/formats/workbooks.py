@@ -6,6 +6,7 @@ memory for every cell up to the last, so the file is surveyed first.
 
 import io
 import posixpath
+import re
 import zipfile
 import zlib
 from collections import defaultdict
@@ -23,6 +24,9 @@ from janken.text import printable, quote
 
 _LARGEST_UNPACKED = 256 * 1024 * 1024
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_BOOK = "xl/workbook.xml"
+# A library that cannot calculate, as XlsxWriter, stores 0 for each formula and asks for this.
+_AWAITS_CALCULATION = re.compile(rb'fullCalcOnLoad="(1|true)"')
 _NOISE = 1e-13  # what arithmetic leaves of a 0, as in 0.1 + 0.2 - 0.3
 _DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, ElementTree.ParseError, EOFError)
 
@@ -47,9 +51,8 @@ def workbook_sheets(data: bytes) -> Iterator[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        data, findings = _survey(data) if data.startswith(_ZIP) else (data, _survey_xls(data))
+        findings, is_ods = _survey(data) if data.startswith(_ZIP) else (_survey_xls(data), False)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        is_ods = not data.startswith(_OLE) and "content.xml" in _names_in(data)
         for about in workbook.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
                 yield _sheet(workbook, about.name, findings[about.name], is_ods)
@@ -58,11 +61,6 @@ def workbook_sheets(data: bytes) -> Iterator[Sheet]:
     except (CalamineError, *_DAMAGE, KeyError, RuntimeError, ValueError) as error:
         cause = f"this cannot be read as an .xlsx, .ods or .xls workbook: {printable(str(error))}"
         raise RulesError(cause) from None
-
-
-def _names_in(data: bytes) -> list[str]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return archive.namelist()
 
 
 def _sheet(workbook: Any, title: str, findings: _Findings, is_ods: bool) -> Sheet:
@@ -110,36 +108,39 @@ def _survey_xls(data: bytes) -> defaultdict[str, _Findings]:
                     if cell.ctype == xlrd.XL_CELL_ERROR:
                         error = xlrd.error_text_from_code[cell.value]
                         findings[sheet.name].unread[line, column] = f"{error} in"
+                    elif cell.ctype == xlrd.XL_CELL_TEXT and not cell.value:  # only a formula's is
+                        findings[sheet.name].unread[line, column] = UNCALCULATED
     return findings
 
 
-def _survey(data: bytes) -> tuple[bytes, defaultdict[str, _Findings]]:
-    """The findings for each sheet, and the workbook as Calamine can safely open it."""
-    surveyor = _Surveyor()
+def _survey(data: bytes) -> tuple[defaultdict[str, _Findings], bool]:
+    """The findings for each sheet, and whether the workbook is an .ods."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         names = archive.namelist()
         if "xl/workbook.bin" in names:
             raise RulesError("an .xlsb workbook cannot be read: save it as .xlsx")
-        parts = dict(_visible_parts(archive)) if "xl/workbook.xml" in names else {}
+        is_ods = "content.xml" in names
+        parts = {"": "content.xml"} if is_ods else dict(_visible_parts(archive))
         unopened = {name for name in names if name.startswith("xl/worksheets/")} - {*parts.values()}
         sizes = (part.file_size for part in archive.infolist() if part.filename not in unopened)
         if sum(sizes) > _LARGEST_UNPACKED:
             raise RulesError("a workbook may hold 256 MB at most, once it is unpacked")
+        surveyor = _Surveyor(
+            bool(parts) and not is_ods and bool(_AWAITS_CALCULATION.search(archive.read(_BOOK)))
+        )
         for title, part in parts.items():
             surveyor.follow(archive.read(part), title)
-        if "content.xml" in names and (lighter := surveyor.follow(archive.read("content.xml"), "")):
-            with zipfile.ZipFile(copy := io.BytesIO(), "w") as rewritten:
-                for name in names:
-                    rewritten.writestr(
-                        name, lighter if name == "content.xml" else archive.read(name)
-                    )
-            data = copy.getvalue()
-    return data, surveyor.findings
+    too_large = [sheet.too_large for sheet in surveyor.findings.values() if sheet.too_large]
+    if too_large and is_ods:  # Calamine opens all its sheets at once
+        raise RulesError(too_large[0])
+    return surveyor.findings, is_ods
 
 
 def _visible_parts(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
     """Each visible sheet of an .xlsx, and the file that holds it."""
-    lists = ("xl/workbook.xml", "xl/_rels/workbook.xml.rels")
+    lists = (_BOOK, "xl/_rels/workbook.xml.rels")
+    if _BOOK not in archive.namelist():
+        return
     if any(archive.getinfo(name).file_size > _LARGEST_UNPACKED // 16 for name in lists):
         raise RulesError("this workbook's list of sheets is too large")
     sheets, relations = (ElementTree.fromstring(archive.read(name)) for name in lists)
@@ -153,24 +154,19 @@ def _visible_parts(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
 class _Surveyor:
     """Follows the XML of an .xlsx's sheet, or of all the sheets in an .ods."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_dummies: bool) -> None:
         self.findings: defaultdict[str, _Findings] = defaultdict(_Findings)
+        self._has_dummies = has_dummies
 
-    def follow(self, xml: bytes, title: str) -> bytes | None:
-        """The XML without the rows of sheets that are too large, if it has any such."""
+    def follow(self, xml: bytes, title: str) -> None:
         self._begin(title)
-        self._cuts: list[tuple[int, int]] = []
-        self._parser = expat.ParserCreate()
-        self._parser.StartElementHandler, self._parser.EndElementHandler = self._meet, self._leave
-        self._parser.CharacterDataHandler = self._read
-        self._parser.Parse(xml, True)
-        for start, end in reversed(self._cuts):
-            xml = xml[:start] + xml[end:]
-        return xml if self._cuts else None
+        parser = expat.ParserCreate()
+        parser.StartElementHandler, parser.CharacterDataHandler = self._meet, self._read
+        parser.Parse(xml, True)
 
     def _begin(self, title: str) -> None:
         self._sheet = self.findings[title]
-        self._row = self._column = self._widest = self._first_row_at = 0
+        self._row = self._column = self._widest = 0
         self._tag = self._type = ""
 
     def _meet(self, tag: str, attributes: dict[str, str]) -> None:
@@ -179,7 +175,6 @@ class _Surveyor:
             case "table":
                 self._begin(attributes.get("table:name", ""))
             case "table-row":
-                self._first_row_at = self._first_row_at or self._parser.CurrentByteIndex
                 self._row += int(attributes.get("table:number-rows-repeated", 1))
                 self._column = 0
             case "table-cell" | "covered-table-cell":
@@ -210,15 +205,10 @@ class _Surveyor:
             self._note(UNCALCULATED)
 
     def _read(self, text: str) -> None:
-        if self._tag in ("v", "p") and text.strip():
+        if self._tag in ("v", "p") and text.strip() and not (self._has_dummies and text == "0"):
             self._sheet.unread.pop((self._row, self._column), None)
             if self._type == "e":
                 self._note(f"{text} in")
-
-    def _leave(self, tag: str) -> None:
-        self._tag = ""
-        if tag == "table:table" and self._sheet.too_large:
-            self._cuts.append((self._first_row_at, self._parser.CurrentByteIndex))
 
     def _note(self, unread: str) -> None:
         """The cell is in use, and if Calamine will not read it, this is what it holds."""

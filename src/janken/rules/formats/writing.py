@@ -2,21 +2,20 @@
 
 import codecs
 import csv
-import io
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import IO
 
 from janken.rules.builtin import RuleData
 from janken.rules.schema import PLAIN_VERB
-from janken.rules.spelling import as_text
+from janken.rules.table import OWN_CORNER, as_csv
 
 FORMATS = ("toml", "json", "csv")
 
 _WIDTH = 100
-_FIGURE = re.compile(r"-?[\d.]+(e[-+]\d+)?%?")
+_FIGURE = re.compile(r"-?[\d.]+(e[-+]\d+)?%?|[\d.]+-[\d.]+-\d+")
 _LONGEST_LINE = 1_000_000
 
 
@@ -63,24 +62,15 @@ def _short(table: RuleData) -> RuleData:
     return {shape: {k: v for k, v in entry.items() if v} for shape, entry in table.items()}
 
 
-def as_csv(shapes: Sequence[str], cells: Iterable[Iterable[object]], turned: bool = False) -> str:
-    """A square table. Its corner says whether the cells are the rows' results or the columns'."""
-    names = list(map(as_text, shapes))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["opponent \\ you" if turned else "you \\ opponent", *names])
-    writer.writerows([name, *row] for name, row in zip(names, cells, strict=True))
-    return text.getvalue()
-
-
 def is_table_of(shapes: Sequence[str], file: IO[bytes]) -> bool:
     """Whether a file is a table of these shapes, laid out exactly as `balance --out` writes one."""
     lines = list(islice(iter(lambda: file.readline(_LONGEST_LINE), b""), len(shapes) + 2))
-    data = b"".join(lines)
     try:
-        cells = [row[1:] for row in csv.reader(codecs.iterdecode(lines[1:], "utf-8"))]
-        layouts = [as_csv(shapes, cells, turned).encode("utf-8-sig") for turned in (False, True)]
+        (corner, *_), *rows = csv.reader(codecs.iterdecode(lines, "utf-8-sig"))
+        layout = as_csv(corner, shapes, (row[1:] for row in rows)).encode("utf-8-sig")
     except (ValueError, csv.Error):
         return False
-    are_figures = (len(row) == len(shapes) and all(map(_FIGURE.fullmatch, row)) for row in cells)
-    return data in layouts and all(are_figures)
+    is_full = all(
+        len(row) == len(shapes) + 1 and all(map(_FIGURE.fullmatch, row[1:])) for row in rows
+    )
+    return is_full and bool(OWN_CORNER.fullmatch(corner)) and b"".join(lines) == layout
