@@ -1,9 +1,7 @@
 """Right solutions in four languages, written for these tests, and ways to put a bug into one."""
 
 import random
-import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -80,29 +78,15 @@ def put(name, text):
 def solution(language, *changes, name=None):
     """Write a solution, with each (old, new) in `changes` replaced."""
     needs(_TOOLS[language])
-    text = SOURCES[language]
+    return put(name or f"day2.{language}", changed(SOURCES[language], *changes))
+
+
+def changed(text, *changes):
     for old, new in changes:
         assert old in text
         text = text.replace(old, new)
-    return put(name or f"day2.{language}", text)
+    return text
 
 
 def guide(end="\n", last="\n", size=2500):
     return end.join(random.Random(2).choices(ROUNDS, k=size)) + last
-
-
-def assert_seen(name, fault):
-    """Run the solution by hand on the fault's guide, and compare both of the fault's numbers."""
-    assert fault.expected == sum(
-        RIGHT[fault.part][r] for r in re.findall("[A-C] [X-Z]", fault.guide)
-    )
-    put("input.txt", fault.guide)
-    command = [_TOOLS[name.rpartition(".")[2]], name]
-    if name.endswith(".c"):
-        subprocess.run([*command, "-w", "-o", "by-hand"], check=True)
-        command = ["./by-hand"]
-    lines = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
-    words = [line.split()[-1] for line in lines] or [""]
-    printed = words[0] if len(words) == 1 and name[-2:] != "py" else [*words, ""][fault.part - 1]
-    assert fault.yours == (int(printed) if re.fullmatch(r"-?\d+", printed) else None)
-    assert fault.yours != fault.expected

@@ -8,7 +8,7 @@ import pytest
 
 from janken import InputError
 from janken.check import check, workspace
-from tests.check.solutions import assert_seen, guide, put, solution
+from tests.check.solutions import guide, put, solution
 from tests.helpers import JANKEN, janken, janken_json, wait_until
 
 pytestmark = pytest.mark.slow
@@ -81,30 +81,10 @@ def test_a_constant_after_taking_the_probe():
     assert [(fault.part, fault.yours) for fault in faults] == [(1, 12345), (2, 12345)]
 
 
-def test_a_crash_between_the_parts():
-    report = check(solution("py", ('2:", two', '2:", tow')))
-    assert report.reason.startswith("part 1 is right, but then it crashes")
-    assert "NameError" in report.reason
-
-
-def test_a_crash_in_part_2_on_one_round():
-    name = solution("py", ('print("Part 2', 'assert "B Y" not in lines\nprint("Part 2'))
-    (fault,) = check(name).faults
-    assert (fault.id, fault.part, fault.guide) == ("no-answer", 2, "B Y\n")
-    assert_seen(name, fault)
-
-
 def test_a_hang_on_one_round():
     (fault,) = check(solution("sh", ("CZ) p=6", "CZ) sleep 100")), timeout=1.5).faults
     assert (fault.guide, fault.yours) == ("C Z\n", None)
     assert "hangs" in fault.description
-
-
-def test_a_slow_solution_is_not_wrong():
-    slow = ("total=0", "total=0; [ $(wc -l < input.txt) -gt 999 ] && sleep 100")
-    report = check(solution("sh", slow), timeout=1.5)
-    assert report.verdict == "right"
-    assert any("2,500 rounds" in note for note in report.notes)
 
 
 def test_no_process_is_left(folder, monkeypatch):

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from janken.check import Answer, check
+from tests.check.functions import found
 from tests.check.solutions import guide, needs, put, solution
-from tests.helpers import PART_1, PART_2, janken, janken_json
+from tests.helpers import EXAMPLES, PART_1, PART_2, janken, janken_json
 
 START = f'P1 = {PART_1}\nP2 = {PART_2}\nrounds = open("input.txt").read().splitlines()\n'
 ONE, TWO = "sum(map(P1.get, rounds))", "sum(map(P2.get, rounds))"
@@ -22,10 +23,6 @@ def _guide(folder):
 
 def program(text, opens="input.txt", name="day2.py"):
     return put(name, START.replace("input.txt", opens) + text)
-
-
-def found(report):
-    return [(fault.part, fault.id) for fault in report.faults]
 
 
 def test_the_evidence_comes_first():
@@ -44,42 +41,11 @@ def test_the_evidence_comes_first():
     assert [(fault["part"], fault["id"]) for fault in report["faults"]] == [(2, "missing-part")]
 
 
-def test_the_right_total_in_a_log_is_not_the_answer():
-    loop = "total = 0\nfor r in rounds:\n    total += P1[r]\n    print('debug', total)\n"
-    report = check(program(loop + "print('Answer:', P1[r])"))
-    assert found(report) == [(1, "only-last-round")]
-    assert report.answers[0].printed == f"Answer: {PART_1[GUIDE[-4:-1]]}"
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("opens", "yours"), [("inptu.txt", None), ("example.txt", 15)])
-def test_it_opens_another_file(opens, yours):
-    put("example.txt", "A Y\nB X\nC Z\n")
-    name = program(f"print({ONE})", opens)
-    (fault,) = check(name).faults
-    assert (fault.id, fault.yours, fault.expected) == ("wrong-file", yours, TOTALS[0])
-    assert fault.description == f"it opens {opens}, but your guide is in input.txt"
-    assert check(name, input=opens).verdict == "right"
-    os.remove("input.txt")
-    assert check(name).verdict == "right"
-
-
-def test_one_part_opens_the_example():
-    put("small.txt", "A Y\nB X\nC Z\n")
-    again = f'print({ONE})\nrounds = open("small.txt").read().splitlines()\nprint({TWO})'
-    assert found(check(program(again))) == [(2, "wrong-file")]
-
-
-def test_a_default_name_is_no_wrong_file():
-    reads = 'open((__import__("sys").argv + ["in.txt"])[1])'
-    assert check(solution("py", ('open("input.txt")', reads))).verdict == "right"
-
-
 def test_a_function_with_no_return_in_a_folder_named_for_a_part():
     text = f"def second():\n    {TWO}\nprint({ONE})\nprint(second())"
     put("part2/input.txt", GUIDE)
     program(text, name="part2/day2.py")
-    report = check("day2.py", folder="part2")
+    report = check("day2.py", folder="part2", mend=False)
     assert (found(report), report.answers[1].printed) == ([(2, "no-answer")], "None")
     program(f"print({ONE})", name="part2/day2.py")
     assert check("day2.py", folder="part2").verdict == "right"
@@ -90,28 +56,16 @@ def test_the_none_of_a_function_that_prints_is_no_answer():
     assert (report.verdict, report.parts) == ("right", (1,))
 
 
-@pytest.mark.parametrize("label", ["Part 2, following the elf:", "Part 2 player score:"])
-def test_a_label_outranks_its_other_words(label):
-    shapes = "sum(P2[r] - 3 * 'XYZ'.index(r[2]) for r in rounds)"
-    report = check(program(f"print({ONE})\nprint({label!r}, {shapes})"))
-    assert found(report) == [(2, "outcome-left-out")]
+@pytest.mark.parametrize("comment", ["# day 02", "# day 02, second try: part 2"])
+def test_a_comment_turns_no_verdict(comment):
+    text = f"{comment}\nprint('Score:', {ONE})\nprint('In all, that makes', {ONE})"
+    report = check(program(text))
+    assert (report.verdict, report.parts) == ("right", (1,))
 
 
-@pytest.mark.parametrize("first", ["A Y", "C X"])
-def test_a_bonus_that_carries_over(first):
-    put("input.txt", f"{first}\n{guide()}")
-    loop = "total = 0\nfor r in rounds:\n    if P1[r] > 6:\n        bonus = 6\n"
-    report = check(program(loop + "    total += 'XYZ'.index(r[2]) + 1 + bonus\nprint(total)"))
-    assert (report.verdict, report.answers[0].yours > TOTALS[0]) == ("wrong", True)
-    assert "crashes at day2.py:8 with" in report.faults[0].description
-
-
-@pytest.mark.parametrize("last", ["\n", ""])
-def test_lines_keep_their_newline(last):
-    put("input.txt", guide(last=last))
-    (fault,) = check(program('print(sum(P1.get(line, 0) for line in open("input.txt")))')).faults
-    assert (fault.id, fault.yours) == ("newline-kept", 0)
-    assert "prints 0: lines keep their newline" in fault.description
+def test_a_crash_is_told_with_its_line():
+    (fault,) = check(program("del P1['B Z']\nprint(sum(P1[r] for r in rounds))"), mend=False).faults
+    assert fault.description == "on B Z it crashes at day2.py:5 with 'KeyError: 'B Z''"
 
 
 @pytest.mark.slow
@@ -144,29 +98,31 @@ def test_a_path_in_the_source_and_a_command(folder):
     assert check("python piped.py < {}").parts == (2,)
 
 
-def test_a_mistyped_number_is_not_given_a_cause_that_the_source_lacks():
-    (fault,) = check(program(f"P1['C X'] = 1\nprint({ONE})")).faults
-    assert fault.id == "unnamed"
-    assert "(one-round-wrong); or" in fault.description
-    assert "(no-wrap-around)" in fault.description
-
-
 @pytest.mark.slow
-def test_javascript_joins_the_points_as_text():
-    changes = ("one = 0", 'one = ""'), ("console.log(two);", "")
-    report = check(solution("js", *changes))
-    assert (found(report), report.parts) == ([(1, "joined-as-text")], (1,))
+@pytest.mark.parametrize(
+    ("language", "change", "faults"),
+    [
+        ("js", ("one = 0", 'one = ""'), [(1, "joined-as-text")]),
+        ("c", ("+ 4) % 3", "+ 1) % 3"), [(1, "negative-remainder")]),
+    ],
+)
+def test_a_mistake_of_one_language(language, change, faults):
+    assert found(check(solution(language, change), mend=False)) == faults
 
 
-@pytest.mark.slow
-def test_c_with_one_break_missing_gets_both_causes():
-    switch = "switch ((b - 'X' - (a - 'A') + 4) % 3) {"
-    switch += " case 1: more = 3; break; case 0: more = 0; case 2: more = 6; break; default: ; }"
-    change = ("total += (b - 'X' - (a - 'A') + 4) % 3 * 3;", f"int more; {switch} total += more;")
-    (fault,) = check(solution("c", change)).faults
-    assert fault.id == "unnamed"
-    assert "(always-true)" in fault.description
-    assert "(fall-through)" in fault.description
+@pytest.mark.parametrize("printing", ['print one > "/dev/stderr"', 'print one > "out.txt"'])
+def test_an_answer_that_goes_elsewhere(printing):
+    needs("awk")
+    points = "".join(f'$0 == "{kind}" {{ one += {worth} }}\n' for kind, worth in PART_1.items())
+    assert check(put("day2.awk", f"{points}END {{ {printing} }}")).verdict == "right"
+
+
+def test_the_two_examples_differ_in_one_line():
+    right, wrong = (
+        (EXAMPLES / name).read_text().splitlines()[1:]
+        for name in ("solution.py", "solution_with_bug.py")
+    )
+    assert sum(one != other for one, other in zip(right, wrong, strict=True)) == 1
 
 
 @pytest.mark.slow

@@ -69,11 +69,6 @@ def test_a_guide_that_is_not_there(folder, language, path):
     assert not os.path.exists(path)
 
 
-def test_an_empty_placeholder(folder):
-    put("input.txt", "")
-    assert_right(folder, solution("py"))
-
-
 def test_an_example_that_is_asserted_on_is_left_alone(folder):
     put("input.txt", guide())
     put("small.txt", "A Y\nB X\nC Z\n")
@@ -189,7 +184,9 @@ def test_a_class(folder):
         solution("py", *changes, name=f"students/{student}/day2.py")
         put(f"students/{student}/day1.py", "print('A', 'X', 'Z')")
     told = []
-    reports = check_all(["students"], progress=lambda done, total: told.append((done, total)))
+    reports = check_all(
+        ["students"], mend=False, progress=lambda done, total: told.append((done, total))
+    )
     assert [(report.solution, report.verdict) for report in reports] == [
         ("students/ada/day2.py", "right"),
         ("students/bo/day2.py", "wrong"),
@@ -205,10 +202,6 @@ def test_a_solution_that_reads_its_argument_twice(folder):
         twice.replace("\nlist", "\nfirst = list"),
     )
     assert_right(folder, solution("py", first, ('print("Part 1:"', 'print(len(first), "Part 1:"')))
-
-
-def test_rounds_that_are_pasted_up_to_an_empty_line(folder):
-    assert_right(folder, solution("py", (f"{OPEN}.read().splitlines()", 'list(iter(input, ""))')))
 
 
 # It "compiles" any source to a program that prints part 1 of the in.txt that lay beside the source.

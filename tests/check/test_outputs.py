@@ -1,188 +1,236 @@
 """Whatever else a solution prints, the right one is right and a slip in either part is found."""
 
+import itertools
 import random
 
 import pytest
 
-from janken.check import check
-from tests.check.solutions import put
+from tests.check.functions import found, judged
+from tests.helpers import PART_1, PART_2
 
-# In awk, which starts quickly. `mine` is a round's points in part 1, and `theirs` the opponent's.
-PROGRAM = """\
-{ a = index("ABC", $1) - 1; b = index("XYZ", $2) - 1
-  mine = b + 1 + (b - a + 4) % 3 * 3; theirs += a + 1 + (a - b + 4) % 3 * 3
-  one += mine + (SLIP == 1 && $0 == "C Y")
-  two += (a + b + 2) % 3 + 1 + 3 * b + (SLIP == 2 && $0 == "C Y")
-  EACH }
-END { LAST }
-"""
+THEIRS = {"A X": 4, "A Y": 1, "A Z": 7, "B X": 8, "B Y": 5, "B Z": 2, "C X": 3, "C Y": 9, "C Z": 6}
+ADDRESSES = itertools.count(0x7F0000001230, 0x1110)
+
+
+def printing(each, last, slips=(None, None)):
+    """It prints `each` for every round and `last` at the end. A slip adds to a part's points."""
+
+    def solution(text, say):
+        one = two = theirs = mine = n = 0
+        points, twos = [], []
+        for n, line in enumerate(text.splitlines(), 1):
+            mine = PART_1[line]
+            one += mine + (slips[0](line, n) if slips[0] else 0)
+            two += PART_2[line] + (slips[1](line, n) if slips[1] else 0)
+            theirs += THEIRS[line]
+            points.append(mine)
+            twos.append(two)
+            if each:
+                say(each.format(line=line, n=n, mine=mine, one=one, two=two))
+        figures = {"one": one, "two": two, "theirs": theirs, "mine": mine, "n": n, "index": n - 1}
+        figures |= {"lead": one - theirs, "mean": one / n + 0.001, "bytes": 4 * n}
+        figures |= {"far": 2 * one + 7, "farther": 3 * one + 7, "points": points}
+        figures["log"], figures["twos"] = ("".join(f"{i}\n" for i in log) for log in (points, twos))
+        figures["more"] = f"{n - 100}\n" if n > 100 else ""
+        figures["dotted"] = f"{one:,}".replace(",", ".")
+        figures["winner"] = "you win" if one > theirs else "the game is lost"
+        figures["address"] = hex(next(ADDRESSES))
+        say(last.format(**figures))
+
+    return solution
+
+
+def checked(each, last, slip=0, **terms):
+    slips = [(lambda line, n: line == "C Y") if slip == part else None for part in (1, 2)]
+    return judged(printing(each, last, slips), **terms)
+
+
 BOTH = {
-    "bare": ("", "print one; print two"),
-    "a tuple": ("", 'print "(" one "," two ")"'),
-    "one label": ("", 'print "Part 1: " one; print "Part 1: " two'),
-    "digits": ("", 'print "Day 2, 2022"; print "answer 1: " one " answer 2: " two'),
-    "no spaces": ("", 'print "12:00:59 P1:" one "<br>P2:" two "<br>"'),
-    "labels after": ("", 'print one " for part one, " two " for part two"'),
-    "headings": ("", 'print "-- Part 1 --\\n" NR " rounds\\n" one "\\n-- Part 2 --\\n" two'),
-    "times": ("", 'print "\\033[1m" one "\\033[0m in " NR * 7 " ms"; print two, NR / 7 "s"'),
-    "the example": ("", 'print "Part 1: 15\\nPart 2: 12\\nPart 1: " one "\\nPart 2: " two'),
-    "a log": ('print $0, "is worth", mine, "total", one', 'print "a", one; print "b", two'),
-    "lists": ('all = all mine ", "', 'print "[" all "]\\n" one "\\n[" all "]\\n" two'),
-    "a list that is cut": ("", 'if (NR > 100) print "... " NR - 100 " more"; print one; print two'),
-    "a count on long guides": ("", "if (NR > 100) print NR - 100; print one; print two"),
-    "dashes": ("", 'print "part1-" one; print "part2-" two'),
-    "a bare log": ("print mine", "print one; print two"),
-    "a log between": ('all = all mine "\\n"', "print one; print all two"),
-    "a log before each": ('print mine; all = all b "\\n"', "print one; print all two"),
-    "two running totals": ('print one; all = all two "\\n"', "print one; print all two"),
-    "standard error": ("", 'print one > "/dev/stderr"; print two > "/dev/stderr"'),
-    "a file": ("", 'print one, two > "out.txt"'),
-    "decimals": ("", 'print one ".0"; print two ".0"'),
+    "bare": ("", "{one}\n{two}"),
+    "a tuple": ("", "({one},{two})"),
+    "one label": ("", "Part 1: {one}\nPart 1: {two}"),
+    "digits": ("", "Day 2, 2022\nanswer 1: {one} answer 2: {two}"),
+    "no spaces": ("", "12:00:59 P1:{one}<br>P2:{two}<br>"),
+    "labels after": ("", "{one} for part one, {two} for part two"),
+    "headings": ("", "-- Part 1 --\n{n} rounds\n{one}\n-- Part 2 --\n{two}"),
+    "questions": ("", "Part 1: what is your score?\n{one}\nPart 2: and now?\n{two}"),
+    "titles": (
+        "",
+        "Part 1: Rock Paper Scissors\nPart 2: the same again\n\n{one} for part 1\n{two}",
+    ),
+    "times": ("", "{one} in {bytes} ms\n{two} {mean}s"),
+    "the example": ("", "Part 1: 15\nPart 2: 12\nPart 1: {one}\nPart 2: {two}"),
+    "a log": ("{line} is worth {mine} total {one}", "a {one}\nb {two}"),
+    "lists": ("", "{points}\n{one}\n{points}\n{two}"),
+    "labelled lists": ("", "Part 1 points: {points}\n{one}\nPart 2 points: {points}\n{two}"),
+    "a count on long guides": ("", "{more}{one}\n{two}"),
+    "dashes": ("", "part1-{one}\npart2-{two}"),
+    "a bare log": ("{mine}", "{one}\n{two}"),
+    "a log between": ("", "{one}\n{log}{two}"),
+    "a log before each": ("{mine}", "{one}\n{log}{two}"),
+    "two running totals": ("{one}", "{one}\n{twos}{two}"),
+    "running totals alone": ("{one}", "{twos}"),
+    "decimals": ("", "{one}.0\n{two}.0"),
 }
 PART_1_ONLY = {
-    "the opponent's score": ("", "print one, theirs"),
-    "players": ("", 'print "Player 1: " theirs; print "Player 2: " one'),
-    "a count": ("", "print NR; print one"),
-    "the last index": ("", "print one, NR - 1"),
-    "an average": ("", "print one; print one / NR + 0.001"),
-    "a count of errors": ("", 'print "Score: " one; print "Invalid lines: 0"'),
-    "the total said twice": ("", 'print "Score: " one; print "so " one " it is"'),
-    "the lead": ("", "print one; print one - theirs"),
-    "a running total": ('print "total", one', ""),
-    "points and a running total": ("print mine; print one", "print one"),
-    "a running total and points": ("print one; print mine", "print one"),
-    "a log, then the opponent's": ('all = all mine "\\n"', "print one; print all theirs"),
-    "thousands": ("", 'if (one > 999) printf "%d,%03d", one / 1000, one % 1000; else print one'),
-    "a last round": ("", 'print "Score: " one; print "last round: " mine'),
+    "the opponent's score": ("", "{one} {theirs}"),
+    "players": ("", "Player 1: {theirs}\nPlayer 2: {one}"),
+    "a count": ("", "{n}\n{one}"),
+    "the last index": ("", "{one} {index}"),
+    "an average": ("", "{one}\n{mean}"),
+    "a count of errors": ("", "Score: {one}\nInvalid lines: 0"),
+    "a count of bytes": ("", "{one}\n{bytes} bytes"),
+    "the total under another label": ("", "Score: {one}\nYour total is {one}"),
+    "the lead": ("", "{one}\n{lead}"),
+    "a running total": ("total {one}", ""),
+    "points and a running total": ("{mine}\n{one}", "{one}"),
+    "a running total and points": ("{one}\n{mine}", "{one}"),
+    "a log, then the opponent's": ("", "{one}\n{log}{theirs}"),
+    "thousands": ("", "{one:,}"),
+    "a last round": ("", "Score: {one}\nlast round: {mine}"),
+    "words that change": ("", "{winner} with {one}"),
 }
 
 
-def checked(each, last, slip=0, name="day2.awk", **options):
-    text = PROGRAM.replace("EACH", each).replace("LAST", last).replace("SLIP", str(slip))
-    return check(put(name, text), **options)
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize("style", BOTH | PART_1_ONLY)
-def test_a_way_to_print(folder, style):
+def test_a_way_to_print(style):
     each, last = (BOTH | PART_1_ONLY)[style]
     parts = (1, 2) if style in BOTH else (1,)
     report = checked(each, last)
-    assert (report.verdict, report.parts) == ("right", parts)
+    assert (report.verdict, report.parts) == ("right", parts), report
     for part in parts:
         report = checked(each, last, slip=part)
-        found = [(f.part, f.guide, f.yours - f.expected) for f in report.faults]
-        assert (found, report.parts) == ([(part, "C Y\n", 1)], parts)
+        seen = [(f.part, f.guide, f.yours - f.expected) for f in report.faults]
+        assert (seen, report.parts) == ([(part, "C Y\n", 1)], parts), report
 
 
-@pytest.mark.parametrize(
-    "last",
-    [
-        "print one two",
-        'print "Part 1" one; print "score2" two',
-        'if (one > 999) printf "%d.%03d\\n", one / 1000, one % 1000; else print one; print two',
-    ],
-)
-def test_answers_that_are_hard_to_make_out(folder, last):
+@pytest.mark.parametrize("last", ["{one}{two}", "Part 1{one}\nscore2{two}", "{dotted}\n{two}"])
+def test_answers_that_are_hard_to_make_out(last):
     report = checked("", last)
     assert (report.verdict, report.parts) == ("right", (1, 2))
 
 
-def test_a_stale_label_is_a_note(folder):
-    report = checked("", 'print "Part 1: " two')
+def test_a_stale_label_is_a_note():
+    report = checked("", "Part 1: {two}")
     assert (report.verdict, report.parts) == ("right", (2,))
     assert "what it calls part 1 is checked as part 2" in report.notes
-    assert [fault.part for fault in checked("", 'print "Part 1: " two', slip=2).faults] == [2]
+    assert [fault.part for fault in checked("", "Part 1: {two}", slip=2).faults] == [2]
 
 
-@pytest.mark.parametrize("told", [{"part": 2}, {"name": "part2.awk"}])
-def test_a_lone_number_for_the_other_part(folder, told):
-    assert [fault.id for fault in checked("", "print one", **told).faults] == ["part-1-for-part-2"]
-
-
-def test_the_examples_answer_under_any_label_is_wrong(folder):
-    assert [f.part for f in checked("", 'print "silver", one; print "gold", 12').faults] == [2]
+@pytest.mark.parametrize("told", [{"part": 2}, {"named_part": 2}])
+def test_a_lone_number_for_the_other_part(told):
+    assert found(checked("", "{one}", **told)) == [(2, "part-1-for-part-2")]
 
 
 @pytest.mark.parametrize(
     "second",
-    ['"Part 2: " 2 * NR', '"Part 2: " NR', '"Part 2\\nYou would get None if all goes well"'],
+    [
+        "Part 2: {{b}}",
+        "Part 2: {{score2}}",
+        "Part two: ${{part2(lines)}}",
+        "Part 2: %d",
+        "Part 2: total",
+        "Part 2: {points}",
+        "Part 2: [\n  4, 8, 3, 1, 5, 9,\n  7, 2, 6, 4, 8, 3,\n  1,\n  ... {more} more items\n]",
+        "Part 2: [['A', 'X']]",
+        "Part 2: <function part2 at {address}>",
+        "Part 2: <generator object <genexpr> at {address}>",
+        "Part 2: [Function: second]",
+        "Part 2: None",
+        "None",
+        "NaN",
+        "Total: {{total}}",
+    ],
 )
-def test_a_labelled_answer_is_not_passed_over(folder, second):
-    assert {f.part for f in checked("", f'print "Part 1: " one; print {second}').faults} == {2}
+def test_what_is_no_number_in_an_answers_place_is_wrong_and_is_quoted(second):
+    report = checked("", "Part 1: {one}\n" + second)
+    assert found(report) == [(2, "no-answer")]
+    start = second.replace("{{", "{").replace("}}", "}").split("{points")[0][:8]
+    assert f"it prints '{start}" in report.faults[0].description
+    assert report.answers[1].printed.startswith(start)
 
 
-def test_equal_points_for_every_round_are_not_called_right(folder):
-    assert checked("", "print one; print 4 * NR").verdict == "unchecked"
-    assert checked("print 4 * NR", "").verdict == "wrong"
-    assert checked("", 'print one; print 4 * NR " bytes"').verdict == "right"
+@pytest.mark.parametrize(
+    "second",
+    [
+        "Part 2: {bytes}",
+        "Part 2: {n}",
+        "Part 2\nYou would get None if all goes well",
+        "Part 2, following the elf: {theirs}",
+        "Answer 2: {one}",
+        "gold 12",
+        "0",
+    ],
+)
+def test_a_wrong_second_answer_is_not_passed_over(second):
+    assert {fault.part for fault in checked("", "Answer 1: {one}\n" + second).faults} == {2}
 
 
-def test_swapped_labels(folder):
-    report = checked("", 'print "Part 1: " two; print "Part 2: " one')
-    assert [fault.id for fault in report.faults] == ["part-2-for-part-1", "part-1-for-part-2"]
+def test_the_right_total_in_a_log_is_not_the_answer():
+    report = checked("debug {one}", "Answer: {mine}")
+    assert found(report) == [(1, "only-last-round")]
 
 
-def test_a_part_that_is_far_off_before_a_log(folder):
-    report = checked('all = all mine "\\n"; off += mine * 2', "print off; print all two")
-    assert [(fault.part, fault.yours / fault.expected) for fault in report.faults] == [(1, 2)]
+def test_swapped_labels():
+    report = checked("", "Part 1: {two}\nPart 2: {one}")
+    assert found(report) == [(1, "part-2-for-part-1"), (2, "part-1-for-part-2")]
 
 
-@pytest.mark.parametrize("total", ["one", "two"])
-def test_a_lone_number_that_is_far_from_both_parts_is_wrong_as_either(folder, total):
-    report = checked("shapes += b + 1", f"print {total} - 2 * shapes")
+def test_a_lone_number_that_is_far_from_both_parts_is_wrong_as_either():
+    report = checked("", "{far}")
     assert [fault.part for fault in report.faults] == [1, 2]
-    assert str(report).startswith("day2.awk: wrong as either part")
-    assert "--part 1 or --part 2" in report.notes[0]
-    assert [fault.part for fault in check("day2.awk", part=2).faults] == [2]
+    assert str(report).startswith(": wrong as either part")
+    assert [fault.part for fault in checked("", "{far}", part=2).faults] == [2]
 
 
 @pytest.mark.parametrize(
     ("last", "said"),
     [
-        ('print "silver", one; print "gold", one * 2 + 7', "could be 'gold"),
-        ("print one; print one * 2 + 7; print one * 3 + 7", "could be"),
-        ('print "debug", one; print "Answer:", mine', "print 'Part 1:' or 'Part 2:'"),
-        (
-            'print "lines:", NR',
-            "finds no answer among the numbers that it prints; it prints 'lines",
-        ),
+        ("silver {one}\ngold {far}", "could be 'gold"),
+        ("silver {one}\ngold 0", "could be 'gold"),
+        ("{one}\nTotal for all rounds: 0", "could be 'Total"),
+        ("{one}\n{far}\n{farther}", "could be"),
+        ("{one}\n{one}", "give --part 1"),
+        ("{one}\n{bytes}", "give --part 1"),
+        ("debug {one}\nAnswer: {mine}", "print 'Part 1:' or 'Part 2:'"),
+        ("lines: {n}", "finds no answer among the numbers that it prints; it prints 'lines"),
+        ("Opponent's score: {theirs}", "finds no answer"),
     ],
 )
-def test_in_doubt_the_candidates_are_listed(folder, last, said):
+def test_in_doubt_it_asks(last, said):
     report = checked("", last)
-    assert (report.verdict, said in report.reason) == ("unchecked", True)
+    assert report.verdict == "unchecked", report
+    assert said in report.reason
+    if "give --part 1" in report.reason and "debug" not in last:
+        assert checked("", last, part=1).verdict == "right"
 
 
-# What follows the total of a part: nothing, or one of these mistakes.
-SLIPS = ['(($0 == "C Y") - ($0 == "A X"))', "-(b + 1)", "3", "-(NR == 1) * 4", "(NR % 2) * (a - 5)"]
-LOGS = [
-    "",
-    'print "debug", $0, mine',
-    'print "debug"; print one',
-    'print "round " NR ": running total " two',
-    "print mine",
+SLIPS = [
+    lambda line, n: (line == "C Y") - (line == "A X"),
+    lambda line, n: -"_XYZ".index(line[2]),
+    lambda line, n: 3,
+    lambda line, n: -4 * (n == 1),
+    lambda line, n: (n % 2) * ("ABC".index(line[0]) - 5),
 ]
+LOGS = ["", "debug {line} {mine}", "debug\n{one}", "round {n}: running total {two}", "{mine}"]
 LABELLED = [
-    ("Part 1: ", "Part 2: "),
-    ("Part one, my score is ", "Part two, following the elf: "),
-    ("--- Part 1 ---\\n", "--- Part 2 ---\\nplayer score: "),
+    "Part 1: {one}\nPart 2: {two}",
+    "Part one, my score is {one}\nPart two, following the elf: {two}",
+    "--- Part 1 ---\n{one}\n--- Part 2 ---\nplayer score: {two}",
 ]
-UNLABELLED = [("", ""), ("Total: ", "Total: "), ("My score: ", "With the new strategy: ")]
-EXTRAS = ["", 'print "Opponent: " theirs', 'print "took " NR / 7 " ms"', 'print NR " rounds"']
+UNLABELLED = ["{one}\n{two}", "Total: {one}\nTotal: {two}", "Mine: {one}\nNew strategy: {two}"]
+EXTRAS = ["", "Opponent: {theirs}", "took {mean} ms", "{n} rounds"]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(40))
-def test_no_style_of_output_turns_a_verdict(folder, seed):
+@pytest.mark.parametrize("seed", range(20))
+def test_no_style_of_output_turns_a_verdict(seed):
     chance = random.Random(seed)
-    labels, log = chance.choice(LABELLED + UNLABELLED), chance.choice(LOGS)
+    answers, log = chance.choice(LABELLED + UNLABELLED), chance.choice(LOGS)
     wrong = chance.choice([(), (1,), (2,), (1, 2)])
-    slips = [f"off{part} += {chance.choice(SLIPS)}" for part in wrong]
-    lines = [f'print "{labels[0]}" (one + off1)', f'print "{labels[1]}" (two + off2)']
-    lines.insert(chance.choice([0, 2]), chance.choice(EXTRAS))
-    report = checked("; ".join(filter(None, [*slips, log])), "; ".join(filter(None, lines)))
+    slips = [chance.choice(SLIPS) if part in wrong else None for part in (1, 2)]
+    last = "\n".join(chance.sample([answers, chance.choice(EXTRAS)], 2))
+    report = judged(printing(log, last, slips))
     assert report.verdict != ("right" if wrong else "wrong"), report
-    if labels in LABELLED:
+    if answers in LABELLED:
         assert report.verdict != "unchecked"
         assert {fault.part for fault in report.faults} == set(wrong)

@@ -7,8 +7,13 @@ In the order of a check, which `api` follows:
     probes, inputs, feeding       how to give it a guide
     evidence, output, candidates  the numbers that it prints
     answers, behaviour            which of them answers which part
-    faults, causes, tables        whether that is wrong, why, and where
-    report, marking               the verdict on one solution, and on a class
+    faults, causes, tables        whether that is wrong, and what is seen
+    judging, own_files            the verdict on its logic, and on the user's own files
+    case, mending                 the line to change
+    report, marking               the words for one solution, and for a class
+
+From `evidence` to `judging`, a solution is a plain function from a probe to its output.
+`referees` is for a TypeScript type, which is compiled and not run.
 """
 
 from janken.check.api import check, check_all, left_out

@@ -1,27 +1,29 @@
 """Checks one solution from start to end, and several on all cores."""
 
+import ast
 import math
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from janken.check import inputs
-from janken.check.answers import choose
-from janken.check.behaviour import Behaviour
+from janken.check.answers import Part, Terms
 from janken.check.case import Case
-from janken.check.evidence import Evidence
-from janken.check.faults import faults_of, notes_on, wrong_file
 from janken.check.feeding import Discovery, Found
+from janken.check.judging import judge
 from janken.check.mending import find_mend
-from janken.check.output import Output
-from janken.check.probes import FULL, Form, GuideFile, Probe
+from janken.check.output import part_named
+from janken.check.own_files import OwnFiles
+from janken.check.probes import EXAMPLE, FULL, Form, GuideFile, Probe
 from janken.check.programs import left_out_of, prepare, solutions_in, widen
-from janken.check.report import EITHER_PART, MISSING_PART, Answer, Fault, Report, Unchecked
-from janken.check.running import Run, Runner, Subject
+from janken.check.referees import check_referee, is_referee
+from janken.check.report import EITHER_PART, WRONG_FILE, Answer, Report, Unchecked
+from janken.check.running import Subject
 from janken.check.workspace import Scratch
 from janken.errors import InputError
 from janken.guide.rounds import PARTS, checked_part
@@ -30,7 +32,6 @@ from janken.machine import usable_cores
 from janken.text import counted, printable
 
 Name = str | os.PathLike[str]
-Part = int | Literal["both"] | None
 Progress = Callable[[int, int], None]
 
 TIMEOUT = 10.0
@@ -131,20 +132,32 @@ class Checker:
         return cls(working, named, part, timeout, mend)
 
     def check(self, solution: str) -> Report:
-        subject = discovery = None
+        if not self.common and is_referee(self.working / solution):
+            return check_referee(solution, self.working / solution)
+        subject, yours = None, self.common
         with Scratch() as scratch:
             try:
                 program = prepare(solution, self.working, scratch)
                 subject = Subject(program, scratch, self.timeout, self.cancelled)
                 discovery = Discovery(subject, self.input, self.common)
-                evidence = Evidence(subject, self._feed(solution, subject, discovery))
-                report = self._judge(solution, evidence, discovery)
-                if self.mend and report.faults and report.faults[0].id != "wrong-file":
-                    report = self._with_a_mend(report, evidence, discovery)
+                try:
+                    found = self._feed(solution, subject, discovery)
+                finally:
+                    yours = yours or next((g for g in discovery.owned if not g.is_example), None)
+                yours = found.yours
+                report = self._judge(subject, found, discovery.guides)
             except Unchecked as why:
-                guides = discovery.real_guides if discovery else [self.common]
-                report = self._unchecked(solution, why, next(iter(guides), None))
-        return replace(report, runs=subject.count if subject else 0)
+                own = Probe(yours.rounds if yours else FULL, Form())
+                answers = tuple(Answer(part, None, None, own.expected(part)) for part in PARTS)
+                report = Report(solution, "unchecked", reason=str(why), answers=answers)
+        size = counted(len(yours.rounds if yours else FULL), "round")
+        return replace(
+            report,
+            solution=solution,
+            reason=report.reason and report.reason.replace(f"{self.working}{os.sep}", ""),
+            runs=subject.count if subject else 0,
+            judged_on=printable(yours.path.name if yours else "") or f"a probe of {size}",
+        )
 
     def _feed(self, solution: str, subject: Subject, discovery: Discovery) -> Found:
         """Find how to give it a probe: from the working folder, or else from its whole project."""
@@ -152,10 +165,8 @@ class Checker:
         if self.input and self.input.is_file():
             scratch.copy_file(self.input)
         inputs.redirect_absolute_paths(list(scratch.files), subject.program, scratch)
-        found = discovery.search()
-        copied = len(scratch.files)
-        may_widen = not (found or subject.stops or self.common)
-        if may_widen and widen(subject.program, self.working, scratch):
+        found, copied = discovery.search(), len(scratch.files)
+        if not (found or self.common) and widen(subject.program, self.working, scratch):
             subject.program = prepare(solution, self.working, scratch)
             inputs.redirect_absolute_paths(list(scratch.files)[copied:], subject.program, scratch)
             found = discovery.search()
@@ -163,108 +174,54 @@ class Checker:
             raise discovery.reason()
         return found
 
-    def _judge(self, solution: str, evidence: Evidence, discovery: Discovery) -> Report:
-        found = evidence.found
-        choice = choose(evidence, None if self.part == "both" else self.part)
-        behaviours = [Behaviour(evidence, part, choice.places.get(part)) for part in PARTS]
-        answered = [each for each in behaviours if each.part in choice.places]
-        faults: list[Fault] = []
-        for each in answered:
-            misread = wrong_file(each) if discovery.may_blame_the_file else None
-            others = (f for f in faults_of(each) if not (misread and f.id == "constant-answer"))
-            faults += filter(None, [misread, *others])
-        if self.part == "both":
-            faults += (_missing(each) for each in behaviours if each not in answered)
+    def _judge(self, subject: Subject, found: Found, guides: list[GuideFile]) -> Report:
+        """Its logic, then what it does on the user's own files, and then the mend."""
+        program, files = subject.program, OwnFiles(subject, found, guides)
+        examples = [EXAMPLE, *(guide.rounds for guide in guides if guide.is_example)]
+        terms = Terms(self.part, part_named(program.name), examples, _prints_none(program.source))
+        judgement = judge(found.evidence, terms)
+        report = files.heeded(judgement, blames=not (self.input or self.common))
+        if self.common:
+            report = replace(report, notes=(*report.notes, *files.note_for_a_class(judgement)))
+        elif not guides and any(fault.id in _OF_THE_SITES_FORM for fault in report.faults):
+            note = "no guide of yours was found, so the probes are as the site serves one"
+            report = replace(report, notes=(*report.notes, note))
 
-        notes = [*choice.notes, *found.notes]
-        if not (found.guides or self.common) and any(f.id in _OF_THE_SITES_FORM for f in faults):
-            notes.append("no guide of yours was found, so the probes are as the site serves one")
-        if not faults:
-            notes += [note for each in answered for note in notes_on(each)]
-        report = Report(
-            solution,
-            "wrong" if faults else "right",
-            tuple(choice.places),
-            tuple(faults),
-            tuple(dict.fromkeys(notes)),
-            answers=tuple(map(_answer, behaviours)),
-            judged_on=self._name_of(found.yours, found.own),
-        )
-        return report if faults else _heeding_a_crash(report, evidence)
+        setup = found.setup
+        if any(fault.id == WRONG_FILE for fault in report.faults):  # it has to open the real guide
+            files_to_open = [
+                g.path for g in guides if g == found.yours and g.path not in files.amiss
+            ]
+            setup = setup._replace(files=tuple(files_to_open), examples=())
+        if self.mend and report.faults and (setup.files or setup == found.setup):
+            case = Case(subject, setup, terms, judgement, report)
+            if mend := find_mend(case):
+                places = tuple(dict.fromkeys(edit.place for edit in mend))
+                faults = (f for f in report.faults if f.part in case.mended_parts)
+                faults = (replace(fault, places=places) for fault in faults)
+                parts = tuple(part for part in case.mended_parts if part in case.parts)
+                notes = tuple(note for note in report.notes if note != EITHER_PART)
+                return replace(report, parts=parts, faults=tuple(faults), notes=notes, mend=mend)
+        if judgement.doubt:
+            return Report("", "unchecked", reason=judgement.doubt, answers=report.answers)
+        return report
 
-    def _with_a_mend(self, report: Report, evidence: Evidence, discovery: Discovery) -> Report:
-        found, subject = evidence.found, evidence.subject
-        parts = tuple(sorted({*report.parts, *(fault.part for fault in report.faults)}))
-        needed = 1 if EITHER_PART in report.notes else len(parts)
 
-        def right_parts(probe: Probe, run: Run) -> set[int]:
-            output = Output(run, probe)
-            return {part for part in parts if output.right_number(part)}
-
-        def passes(runner: Runner) -> bool:
-            opening = evidence.realistic(found.form)[0]
-            again = Evidence(subject.afresh(), found._replace(seen={}, opening=opening), runner)
-            try:
-                edited = self._judge(report.solution, again, discovery)
-            except Unchecked:
-                return False
-            is_whole = edited.verdict == "right" and len(edited.parts) >= needed
-            return is_whole and not again.seen[opening].run.crashed
-
-        singles = [] if evidence.needs_full_size else evidence.of_one_kind(found.form)
-        singles.sort(key=lambda probe: all(probe.text != fault.guide for fault in report.faults))
-        probes = (*singles, *evidence.realistic(found.form))
-        mend = find_mend(
-            Case(subject, found.setup, probes, parts, report.faults, right_parts, passes)
-        )
-        places = tuple(dict.fromkeys(edit.place for edit in mend))
-        faults = tuple(replace(fault, places=places) for fault in report.faults)
-        return replace(report, faults=faults, mend=mend)
-
-    def _unchecked(self, solution: str, why: Unchecked, guide: GuideFile | None) -> Report:
-        probe = Probe(guide.rounds if guide else FULL, Form())
-        return Report(
-            solution,
-            "unchecked",
-            reason=str(why).replace(f"{self.working}{os.sep}", ""),
-            answers=tuple(Answer(part, None, None, probe.expected(part)) for part in PARTS),
-            judged_on=self._name_of(guide, probe),
-        )
-
-    @staticmethod
-    def _name_of(guide: GuideFile | None, probe: Probe) -> str:
-        name = guide.path.name if guide else ""
-        return printable(name) or f"a probe of {counted(len(probe.rounds), 'round')}"
+def _prints_none(source: str) -> bool:
+    """Whether a Python program prints the result of a function that prints, and returns nothing."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return False
+    bodies = {node.name: ast.dump(node) for node in tree.body if isinstance(node, ast.FunctionDef)}
+    printed = re.findall(r"id='print'[^[]*\[Call\(func=Name\(id='(\w+)'", ast.dump(tree))
+    silent = (
+        bodies[name] for name in printed if "Return(value" not in bodies.get(name, "Return(value")
+    )
+    return {"id='print'" in body for body in silent} == {True}
 
 
 def _expanded(solution: Name, working: Path) -> list[str]:
     name, folder = os.fspath(solution), working / solution
     found = solutions_in(folder) if name and os.path.isdir(folder) else []
     return [str(Path(name, path.relative_to(folder))) for path in found] or [name]
-
-
-def _answer(behaviour: Behaviour) -> Answer:
-    evidence, part = behaviour.evidence, behaviour.part
-    number = behaviour.number_in(evidence.as_it_stands)
-    printed, yours = (number.line.strip(), number.value) if number else (None, None)
-    return Answer(part, printed, yours, evidence.found.own.expected(part))
-
-
-def _missing(behaviour: Behaviour) -> Fault:
-    probe = behaviour.evidence.found.opening
-    if behaviour.evidence.seen[probe].run.crashed:
-        return behaviour.fault("no-answer", f"it {behaviour.failure(probe)}", probe)
-    return behaviour.fault(MISSING_PART, "it prints no answer to this part", probe)
-
-
-def _heeding_a_crash(report: Report, evidence: Evidence) -> Report:
-    """A crash after part 1 may be part 2's. After the last answer, it is only a note."""
-    opening = evidence.found.opening
-    run = evidence.seen[opening].run
-    if not (run.crashed and opening.is_realistic):
-        return report
-    if report.parts == PARTS[:1] and not run.waits and "assert" not in run.err.lower():
-        reason = "\n".join([f"part 1 is right, but then it {run.trouble}", *run.last_lines])
-        reason = reason.replace(f"{evidence.subject.program.working}{os.sep}", "")
-        return replace(report, verdict="unchecked", parts=(), notes=(), reason=reason)
-    return replace(report, notes=(*report.notes, f"after its answer it {run.trouble}"))

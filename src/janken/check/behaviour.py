@@ -1,36 +1,33 @@
 """One part's answer, as a function of the probe."""
 
-import re
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from janken.check.evidence import Evidence
-from janken.check.languages import is_source
 from janken.check.output import MOST_DIGITS, Number, Output, Place
 from janken.check.probes import Form, Probe
-from janken.check.report import Fault
+from janken.check.report import Answer, Fault
 from janken.guide.rounds import Round
-from janken.text import printable
-
-Cells = dict[Round, int | None]
-
-_AT_LINE = r"""["']?(?:, line |: line | on line | line |:line |:|\()(\d+)"""
+from janken.text import printable, quote
 
 
 class Behaviour:
     """What stands in the place of one part's answer, for any probe. None is no place at all."""
 
     def __init__(self, evidence: Evidence, part: int, place: Place | None) -> None:
-        self.evidence, self.part, self._place = evidence, part, place
+        self.evidence, self.part, self.place = evidence, part, place
 
     def number_in(self, output: Output | None) -> Number | None:
-        if not (output and self._place):
+        if not (output and self.place):
             return None
-        number = output.at(self._place)
-        if output.run.status:
-            return None if self._place.series.on_stderr else number
         # Where a run that ends well lacks the place, the right number may stand elsewhere.
-        return number or output.right_number(self.part)
+        number = output.at(self.place)
+        return number if number or output.run.status else output.right_number(self.part)
+
+    def answer_in(self, output: Output | None) -> Answer:
+        number = self.number_in(output)
+        printed, yours = (number.line.strip(), number.value) if number else (None, None)
+        return Answer(self.part, printed, yours, self.evidence.own.expected(self.part))
 
     def on(self, probe: Probe) -> int | None:
         """None if it gave no number, or the runs are spent."""
@@ -42,12 +39,11 @@ class Behaviour:
 
     def is_wrong(self, probe: Probe) -> bool:
         """Whether it is seen to be. A run that had to be stopped may only have been slow."""
-        if self.is_right(probe) or probe not in self.evidence.seen:
+        seen = self.evidence.seen
+        if self.is_right(probe) or probe not in seen:
             return False
-        if not self.evidence.seen[probe].run.stopped:
-            return True
-        as_long = (other for other in self.evidence.seen if len(other.rounds) >= len(probe.rounds))
-        return any(map(self.evidence.is_quick, as_long))
+        as_long = (out.run for other, out in seen.items() if len(other.rounds) >= len(probe.rounds))
+        return not seen[probe].run.stopped or any(not (r.stopped or r.is_slow) for r in as_long)
 
     def known(self, form: Form) -> list[Probe]:
         """The probes of a form for which it is seen to be right or wrong, shortest first."""
@@ -58,46 +54,34 @@ class Behaviour:
     def first_wrong(self, probes: Iterable[Probe]) -> Probe | None:
         return next(filter(self.is_wrong, probes), None)
 
+    @cached_property
+    def needs_full_size(self) -> bool:
+        """Whether only a guide of the real size gets a total that such a guide could have."""
+        *shorter, full = self.evidence.realistic(self.evidence.opening.form)
+        possible = [1 <= (self.on(p) or 0) / len(p.rounds) <= 20 for p in (*shorter, full)]
+        return self.evidence.needs_full_size or possible == [False, False, True]
+
+    def of_one_kind(self, form: Form) -> list[Probe]:
+        return self.evidence.of_one_kind(form, self.needs_full_size)
+
     def failure(self, probe: Probe) -> str:
         """What it does on a probe on which it is wrong, as words after "it"."""
-        return self.failure_in(self.evidence.seen[probe])
-
-    def failure_in(self, output: Output) -> str:
-        if number := self.number_in(output):
-            cut = "..." if len(number.text) > MOST_DIGITS else ""
-            shown = printable(number.text[:MOST_DIGITS]) + cut
-            return f"prints {shown}" if number.value is None else "gives a wrong total"
-        run = output.run
-        last = f" with '{run.last_lines[-1].strip()}'" if run.err.strip() and run.last_lines else ""
-        where = "".join(f" at {place}" for place in self.crash_places(output))
-        return f"crashes{where}{last}" if run.status > 0 and last else run.trouble + last
-
-    def crash_places(self, output: Output) -> tuple[str, ...]:
-        """The innermost line of the user's in the message of a crash that cost it its answer."""
-        if not output.run.crashed or self.number_in(output):
-            return ()
-        program, message = self.evidence.subject.program, output.run.err[-20_000:]
-        files = [file for file in self.evidence.subject.scratch.files if is_source(file)]
-        files.sort(key=lambda file: (str(file) not in message, file not in program.sources))
-        by_name = {file.name: file for file in reversed(files) if file.name in message}
-        lines = [
-            (match.start(), file, int(match[1]))
-            for name, file in by_name.items()
-            for match in re.finditer(rf"(?<![\w.-]){re.escape(name)}{_AT_LINE}", message)
-        ]
-        innermost = max if "most recent call last" in message else min
-        return (self.place_of(*innermost(lines)[1:]),) if lines else ()
-
-    def place_of(self, file: Path, line: int) -> str:
-        return f"{self.evidence.subject.program.shown(file)}:{line}"
-
-    def fault(self, name: str, cause: str, probe: Probe, cells: Cells | None = None) -> Fault:
-        table = {str(kind): points for kind, points in (cells or {}).items()}
-        expected, yours = probe.expected(self.part), self.on(probe)
-        # A guide that is pasted into a program is shown without the program.
-        shown = (
-            probe._replace(form=Form())
-            if len(probe.form.before + probe.form.after) > 300
-            else probe
+        output = self.evidence.seen[probe]
+        if (number := self.number_in(output)) is None:
+            return output.run.last_act
+        if len(number.digits) > MOST_DIGITS:
+            return f"prints {printable(number.text[:MOST_DIGITS])}..."
+        return (
+            f"prints {quote(number.line.strip())}"
+            if number.value is None
+            else "gives a wrong total"
         )
-        return Fault(name, self.part, cause, shown.text, expected, yours, table or None)
+
+    def fault(
+        self, name: str, cause: str, probe: Probe, cells: Mapping[Round, int | None] | None = None
+    ) -> Fault:
+        table = {str(kind): points for kind, points in cells.items()} if cells else None
+        # A guide that is pasted into a program is shown without the program.
+        is_pasted = len(probe.form.before + probe.form.after) > 300
+        text = probe._replace(form=Form()).text if is_pasted else probe.text
+        return Fault(name, self.part, cause, text, probe.expected(self.part), self.on(probe), table)

@@ -1,30 +1,65 @@
 """What the search for a mend is given."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
+from janken.check.answers import Terms
+from janken.check.evidence import Evidence
+from janken.check.judging import Judgement, judge
 from janken.check.languages import Start
+from janken.check.output import Output
 from janken.check.probes import Probe
-from janken.check.report import Fault
+from janken.check.report import EITHER_PART, Report, Unchecked
 from janken.check.running import Run, Runner, Setup, Subject
 
 
-class Case(NamedTuple):
+class Case:
     """A wrong solution in its scratch copy, and the means to judge an edited one.
 
-    `probes` are for screening: those that it failed come first, and the last has the real size. A
-    right solution may fail one that is not realistic. `right_parts` says which of `parts` are
-    right in one run, and `passes` is the whole check.
+    `probes` are for screening: single rounds, those that it failed first, and last one of the real
+    size. A right solution may fail one that is not realistic. All of `parts` must come out right,
+    unless there are no `faults`: it then crashes before any answer, and one part is enough.
     """
 
-    subject: Subject
-    setup: Setup
-    probes: tuple[Probe, ...]
-    parts: tuple[int, ...]
-    faults: tuple[Fault, ...]
-    right_parts: Callable[[Probe, Run], set[int]]
-    passes: Callable[[Runner], bool]
+    def __init__(
+        self, subject: Subject, setup: Setup, terms: Terms, judgement: Judgement, report: Report
+    ) -> None:
+        self.subject, self.setup, self._terms = subject, setup, terms
+        self._answers, self._evidence = judgement.answers, judgement.answers[0].evidence
+        self.parts = tuple(sorted({*report.parts, *(fault.part for fault in report.faults)}))
+        self._one_is_enough = EITHER_PART in report.notes or not report.parts
+        self.faults = report.faults if report.parts else ()
+        self.mended_parts = self.parts  # those of the last solution that passed
+        evidence, failed = self._evidence, {fault.guide for fault in report.faults}
+        singles = [] if evidence.needs_full_size else evidence.of_one_kind(evidence.form)
+        singles.sort(key=lambda probe: probe.text not in failed)
+        self.probes = (*singles, *evidence.realistic(evidence.form))
+
+    def right_parts(self, probe: Probe, run: Run) -> set[int]:
+        """Those of `parts` that one run gets right."""
+        output = Output(run, probe)
+        numbers = {
+            a.part: a.number_in(output) if a.place else output.right_number(a.part)
+            for a in self._answers
+        }
+        return {p for p in self.parts if (n := numbers[p]) and n.value == probe.expected(p)}
+
+    def passes(self, runner: Runner) -> bool:
+        """The whole check: right at full size in all its parts, and with no new crash."""
+        before, evidence = self._evidence, Evidence(runner, self._evidence.own)
+        try:
+            report, answers, _ = judge(evidence, self._terms)
+        except Unchecked:
+            return False
+        if report.faults or not (self._one_is_enough or set(report.parts) >= set(self.parts)):
+            return False
+        full = evidence.realistic(evidence.form)[-1]
+        if not all(answer.is_right(full) for answer in answers if answer.place):
+            return False
+        waited = before.seen[before.opening].run.waits
+        if evidence.seen[full].run.crashed and not (waited and evidence.seen[full].run.waits):
+            return False
+        self.mended_parts = report.parts
+        return True
 
     def runner(self, start: Start) -> Runner:
         """Real runs of the copy as it is now, started this way, with a budget of their own."""

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from janken.check.languages import SUFFIXES, is_source, read_source
-from janken.check.probes import LONGEST_EXAMPLE, GuideFile, guide_in
+from janken.check.languages import is_source, read_source
+from janken.check.probes import LONGEST_EXAMPLE, GuideFile, guide_in, looks_like_an_example
 from janken.check.programs import Program
 from janken.check.workspace import Scratch, TooLarge
 
@@ -72,22 +72,6 @@ def owned(guides: list[GuideFile], program: Program, scratch: Scratch) -> list[G
     return [guide for guide in guides if others.isdisjoint(guide.path.parents)]
 
 
-def misread(
-    filled: Iterable[Path], real: list[GuideFile], guides: list[GuideFile]
-) -> Iterator[Path]:
-    """Of the files that janken filled, the examples, and the other names beside a real guide.
-
-    A real guide's name in another folder only means that the program is run from there.
-    """
-    examples = {guide.path for guide in guides if guide.is_example}
-    others = {guide.path for guide in guides} - examples
-    for path in filled if real else ():
-        is_beside = any(guide.path.parent == path.parent for guide in real)
-        is_known = path in others or any(guide.path.name == path.name for guide in real)
-        if path in examples or (is_beside and not is_known and "\\" not in path.name):
-            yield path
-
-
 def missing_file(output: str) -> str | None:
     """The name of the file that an error says is not there."""
     for line in reversed(output[-5000:].splitlines()):
@@ -98,21 +82,19 @@ def missing_file(output: str) -> str | None:
     return None
 
 
-def mentioned_files(program: Program, folder: Path) -> Iterator[Path]:
-    """Where the names in a program's text lead, if they could be its input's."""
-    for match in _LITERAL.finditer(program.source):
-        name = (match[1] or match[2]).replace("\\\\", "\\")
-        if _INPUT_NAME.fullmatch(name) and _may_be_input(name) and name.count(" ") < 2:
-            for base in dict.fromkeys(
-                [folder, program.home, *(path.parent for path in program.sources)]
-            ):
-                paths = (Path(os.path.normpath(p)) for p in (base / name, f"{base}/{name}"))
-                yield from (path for path in paths if not _is_a_module(path))
+def possible_inputs(program: Program, scratch: Scratch) -> Iterator[str]:
+    """Names in its text, and files beside it, that could be its input's and are no guide's.
 
-
-def _is_a_module(path: Path) -> bool:
-    """As in `require("./data")` beside data.js, which a file named data would hide."""
-    return any(os.path.exists(f"{path}{suffix}") for suffix in (*SUFFIXES, ".json"))
+    A C program that finds no file names none. A file that is there may hold something else.
+    """
+    written = ((m[1] or m[2]).replace("\\\\", "\\") for m in _LITERAL.finditer(program.source))
+    beside = (str(path) for path in scratch.files if path.parent == program.home)
+    paths = {os.path.normpath(program.folders[0] / name): name for name in (*written, *beside)}
+    for path, name in sorted(paths.items(), key=lambda item: looks_like_an_example(Path(item[0]))):
+        is_a_module = any(os.path.exists(f"{path}{suffix}") for suffix in (".js", ".json"))
+        is_like_one = _INPUT_NAME.fullmatch(name) and _may_be_input(name) and not is_a_module
+        if is_like_one and Path(name).name.count(" ") < 2 and not guide_in(Path(path)):
+            yield name
 
 
 def _may_be_input(name: str) -> bool:

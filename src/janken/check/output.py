@@ -1,7 +1,6 @@
 """The numbers in one run's output: the words around each, and where to find it in another run."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -27,14 +26,20 @@ _TIME_OR_DATE = re.compile(
 _LABEL_DIGIT = re.compile(
     r"(?<![\d.,-])([12])(?=(?: ?[:)\]=]+|\.? -|\.(?= )) *[-\w])|(?<=[A-Za-z_])([12])\b"
 )
-# What stands where a total should, when a function returns nothing or is never called.
-_NO_TOTAL = (
+# What stands where a total should, when a function returns nothing or is never called, or a
+# placeholder is not filled.
+_NO_TOTAL = re.compile(
     r"\b(?:NaN|nan|undefined|None|null|NULL|nil|Infinity)\b(?! (?:of|is|was|are|were|pointer)\b)"
-    r"|<(?:function|generator|bound|built-in|map) [^>]*>|\[(?:object|Function)[^]]*]|Promise \{.*}"
+    r"|<(?:function|generator|bound|built-in|map) .*>|\[(?:object|Function)[^]]*]|Promise \{.*}"
+    r"|\$?\{[A-Za-z_][^{}:=,]*}"
 )
 _NUMBER = re.compile(
-    rf"({_NO_TOTAL})|((?<![\w-])-)?(\d{{1,2}}(?:[,_'\xa0\u202f]\d{{3}})(?![,\d])|\d+)(\.\d+)?"
+    r"\0+|((?<![\w-])-)?(\d{1,2}(?:[,_'\xa0\u202f]\d{3})(?![,\d])|\d+)(\.\d+)?"  # \0 is no total
 )
+_LABEL = rf"(?<![a-z]){_PART}[ _#.-]{{0,2}}(?:{_ONE}|{_TWO})\b[a-z ]{{0,20}}[:=] *"
+_LABELLED_LIST = re.compile(rf"(?i)({_LABEL}[\[(])\s*(?:[-\d]+,\s*){{12}}[^])]*")
+_LABELLED_TEXT = re.compile(rf"(?i){_LABEL}(\S*[\w\[(].*)")
+_FRAME = re.compile(r"(?m)^\s+(at|File) .*")  # of a stack that it printed itself
 _WORD = re.compile(r"[^\W\d_]+")
 _CLOSING_WORD = re.compile(r"(?i)\b(done|end|finished|completed?)\b")
 _TOO_MANY_DIGITS = re.compile(rf"(\d{{{MOST_DIGITS + 1}}})\d+")
@@ -43,7 +48,7 @@ _MOST_LINES = 60_000
 
 
 class Series(NamedTuple):
-    """Numbers that are printed in the same way. A `label` of None stands for the whole stream."""
+    """Numbers that are printed in the same way. The label is None for text in a number's place."""
 
     on_stderr: bool
     part: int | None
@@ -59,48 +64,46 @@ class Number(NamedTuple):
     series: Series
     words: str
 
+    @property
+    def digits(self) -> str:
+        """Empty for the likes of NaN, and for an object, whose address changes from run to run."""
+        return self.text if self.series.label is not None and self.text[-1].isdigit() else ""
+
 
 class Place(NamedTuple):
-    """The nth number of a series, after `logged` for each round. Negative counts from the end."""
+    """The nth number of a series, after `logged` for each round. Negative counts from the end.
+
+    Where the words change with the guide, as in "You win with 15", it is the number that has as
+    many others before and after it as `between` says.
+    """
 
     series: Series
     nth: int
     logged: int = 0
+    between: tuple[int, int] = (0, 0)
 
 
 class Output:
-    """One run's numbers, in order and by series."""
+    """One run's numbers, in order and by series. Those in a crash's message are left out."""
 
     def __init__(self, run: Run, probe: Probe) -> None:
         self.run, self.probe = run, probe
-        self.numbers: list[Number] = []
-        self.series: defaultdict[Series, list[int]] = defaultdict(list)  # indexes of `numbers`
-        for on_stderr, text in [] if run.stopped else [(False, run.out), (True, run.err)]:
-            for number in _numbers(_set_apart(text, probe), on_stderr):
-                for series in (number.series, Series(on_stderr, None, None)):
-                    self.series[series].append(len(self.numbers))
-                self.numbers.append(number)
-
-    @property
-    def places(self) -> list[Place]:
-        """The ends of each series, but for the numbers in a crash's message."""
-        return [
-            Place(series, nth)
-            for series, indexes in self.series.items()
-            for nth in range(-min(len(indexes), 3), min(len(indexes), 8))
-            if not (series.on_stderr and self.run.status)
+        texts = [] if run.stopped else [run.out, "" if run.status else _FRAME.sub("", run.err)]
+        self.numbers = [
+            number
+            for on_stderr, text in enumerate(texts)
+            for number in _numbers(_set_apart(text, probe), bool(on_stderr))
         ]
-
-    def index(self, place: Place) -> int | None:
-        indexes = self.series.get(place.series, [])
-        nth = place.nth + place.logged * len(self.probe.rounds)
-        return indexes[nth] if -len(indexes) <= nth < len(indexes) else None
+        self.series: dict[Series, list[int]] = {}  # indexes of `numbers`
+        for index, number in enumerate(self.numbers):
+            self.series.setdefault(number.series, []).append(index)
 
     def at(self, place: Place) -> Number | None:
-        return None if (index := self.index(place)) is None else self.numbers[index]
-
-    def value(self, place: Place) -> int | None:
-        return number.value if (number := self.at(place)) else None
+        if indexes := self.series.get(place.series):
+            nth = place.nth + place.logged * len(self.probe.rounds)
+            return self.numbers[indexes[nth]] if -len(indexes) <= nth < len(indexes) else None
+        is_alike = len(self.numbers) == sum(place.between) + 1 and not self.run.status
+        return self.numbers[place.between[0]] if is_alike else None
 
     def right_number(self, part: int) -> Number | None:
         """The last number that is a part's answer, wherever it stands."""
@@ -131,7 +134,7 @@ def _set_apart(text: str, probe: Probe) -> str:
 
 def _numbers(text: str, on_stderr: bool) -> Iterator[Number]:
     """A line that names a part and holds no number is a heading, and labels all below it."""
-    lines = _TOO_MANY_DIGITS.sub(r"\1", text).splitlines()
+    lines = _LABELLED_LIST.sub(r"\1...", _TOO_MANY_DIGITS.sub(r"\1", text)).splitlines()
     del lines[_MOST_LINES // 2 : -_MOST_LINES // 2]
     heading, lead_in = None, ""
     for line in lines:
@@ -143,17 +146,20 @@ def _numbers(text: str, on_stderr: bool) -> Iterator[Number]:
         if _PART_MENTION.search(line):
             closes = numbers or _TIME_OR_DATE.search(line) or _CLOSING_WORD.search(line)
             heading = None if closes else part_named(line)
+            if heading and (other := _LABELLED_TEXT.search(line)):
+                yield Number(None, other[1], line, Series(on_stderr, heading, None), "")
 
 
 @lru_cache(maxsize=4096)
 def _in_line(line: str, on_stderr: bool, heading: int | None, lead_in: str) -> tuple[Number, ...]:
-    mentions = [(mention.start(), _part(mention)) for mention in _PART_MENTION.finditer(line)]
-    rest = line
+    rest = _NO_TOTAL.sub(lambda match: "\0" * len(match[0]), line.replace("\0", " "))
+    mentions = [(mention.start(), _part(mention)) for mention in _PART_MENTION.finditer(rest)]
     for pattern in (_PART_MENTION, _DAY, _TIME_OR_DATE, _LABEL_DIGIT):
         rest = pattern.sub(lambda match: " " * len(match[0]), rest)
     matches = list(_NUMBER.finditer(rest))
     # As in "123 for part 1, 456 for part 2".
     labels_follow = bool(mentions and matches) and matches[-1].end() <= mentions[-1][0]
+    in_a_list = "]" if rest.rstrip().endswith("]") else ""
     numbers, start = [], 0
     for match in matches:
         if labels_follow:
@@ -162,17 +168,15 @@ def _in_line(line: str, on_stderr: bool, heading: int | None, lead_in: str) -> t
             part = next((part for at, part in mentions[::-1] if at < match.start()), heading)
         before = _WORD.findall(rest[start : match.start()].lower())
         after = _WORD.findall(rest[match.end() :].lower()) if match is matches[-1] else []
-        label = " ".join(before[-2:] or after[:2]) + "]" * rest.rstrip().endswith(
-            "]"
-        )  # a list stands apart
-        words = " ".join(before + after) or lead_in
-        numbers.append(Number(_value(match), match[0], line, Series(on_stderr, part, label), words))
+        series = Series(on_stderr, part, " ".join(before[-2:] or after[:2]) + in_a_list)
+        text, words = line[match.start() : match.end()], " ".join(before + after) or lead_in
+        numbers.append(Number(_value(match), text, line, series, words))
         start = match.end()
     return tuple(numbers)
 
 
 def _value(match: re.Match[str]) -> int | None:
-    no_total, sign, digits, fraction = match.groups()
-    if no_total or len(digits) > MOST_DIGITS or (fraction or "").strip(".0"):
+    sign, digits, fraction = match.groups()
+    if not digits or len(digits) > MOST_DIGITS or (fraction or "").strip(".0"):
         return None
     return int((sign or "") + re.sub(r"\D", "", digits))

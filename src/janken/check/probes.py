@@ -13,7 +13,7 @@ from typing import NamedTuple
 from janken.check.languages import is_source
 from janken.guide.rounds import KINDS, Round, total
 from janken.guide.tally import Tally
-from janken.text import BOM, stream_encoding
+from janken.text import BOM, printable, stream_encoding
 
 Rounds = tuple[Round, ...]
 
@@ -48,7 +48,10 @@ class Form(NamedTuple):
 
     def neighbours(self) -> Iterator["Form"]:
         """The forms that the same guide takes when it is saved another way."""
-        if self.between.strip() or self.after.strip():  # it is pasted into something
+        if self.before.lstrip(BOM).strip() and self.after.strip():  # it is pasted into something
+            return
+        if self.between.strip() or self.between == " " or self.after.strip():
+            yield Form()
             return
         ended = self.after.endswith(self.between)
         shorter = self.after.removesuffix(self.between)
@@ -64,7 +67,12 @@ class Form(NamedTuple):
             what = "a byte order mark" if self.before == BOM else "something that is no round"
             return "start-of-file", f"a guide that starts with {what}"
         if self.between != other.between:
-            return "line-ends", f"a guide whose lines end in {_LINE_ENDS.get(self.between, 'that')}"
+            if not set(self.between) & set("\r\n"):
+                return "line-ends", "a guide that has all its rounds on one line"
+            end = _LINE_ENDS.get(self.between) or f'"{printable(self.between)}"'
+            return "line-ends", f"a guide whose lines end in {end}"
+        if self.after.strip():
+            return "final-blank-line", "a guide that ends with something that is no round"
         if len(self.after) < len(other.after):
             return "no-final-newline", "a guide that ends without a newline"
         if self.after.count("\n") > 1:

@@ -1,6 +1,6 @@
 """What a check finds, and the words for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +9,7 @@ from janken.text import listing, printable, quote
 
 EITHER_PART = "nothing says which part its number answers; --part 1 or --part 2 does"
 MISSING_PART = "missing-part"
+WRONG_FILE = "wrong-file"
 
 _MOST_LINES_SHOWN = 12
 
@@ -31,16 +32,16 @@ class Fault:
     """A thing seen: on `guide`, the solution printed `yours`, or no number if that is None.
 
     `table` is what the solution gives for each kind of round, where the probes show that. `places`
-    are the lines of the mend, such as `day2.py:14`.
+    are the lines of the mend, such as `day2.py:14`. A type's fault is of part 0.
     """
 
     id: str
     part: int
     description: str
     guide: str
-    expected: int
-    yours: int | None
-    table: dict[str, int | None] | None = None
+    expected: int | str
+    yours: int | str | None
+    table: Mapping[str, int | str | None] | None = None
     places: tuple[str, ...] = ()
 
 
@@ -103,8 +104,15 @@ def summary(report: Report) -> str:
         # A compiler says what is wrong first, and a crash last.
         telling = last_words[:1] if "does not compile" in cause else last_words[-1:]
         return ": ".join([cause, *telling])
-    faults = (f"part {f.part}: {f.description} (on {_what_it_gives(f)})" for f in report.faults)
-    return "; ".join(faults if report.faults else report.notes)
+    lines = [_in_one_line(fault) for fault in report.faults] or list(report.notes)
+    return "; ".join(lines + [f"change {edit.place}" for edit in report.mend])
+
+
+def _in_one_line(fault: Fault) -> str:
+    if not fault.part:
+        return fault.description
+    shown = f" (on {_what_it_gives(fault)})" if fault.guide else ""
+    return f"part {fault.part}: {fault.description}{shown}"
 
 
 def _verdict(report: Report) -> str:
@@ -128,7 +136,7 @@ def _evidence(answer: Answer, guide: str) -> str:
 
 def _story(fault: Fault) -> Iterator[str]:
     yield f"Part {fault.part}: {fault.description} ({fault.id})."
-    if fault.id != MISSING_PART:
+    if fault.guide and fault.id != MISSING_PART:
         yield f"On {_what_it_gives(fault)}."
     if fault.table and any(fault.table[str(k)] != k.points(fault.part) for k in KINDS):
         yield from ("", *_tables(fault.table, fault.part))
@@ -149,7 +157,7 @@ def _mend(report: Report) -> Iterator[str]:
 
 def _what_it_gives(fault: Fault) -> str:
     yours = "no number" if fault.yours is None else fault.yours
-    guide = "your guide" if fault.id == "wrong-file" else _guide(fault.guide)
+    guide = "your guide" if fault.id == WRONG_FILE else _guide(fault.guide)
     return f"{guide} it gives {yours}, and the answer is {fault.expected}"
 
 
@@ -163,7 +171,7 @@ def _guide(text: str) -> str:
     return f'a guide of {len(lines):,} lines, "{printable("".join(lines[:3]))}..." (all in --json),'
 
 
-def _tables(table: dict[str, int | None], part: int) -> Iterator[str]:
+def _tables(table: Mapping[str, object], part: int) -> Iterator[str]:
     yours = ["none" if table[str(kind)] is None else str(table[str(kind)]) for kind in KINDS]
     right = [str(kind.points(part)) for kind in KINDS]
     marks = ["" if one == other else "^" for one, other in zip(yours, right, strict=True)]

@@ -15,8 +15,8 @@ from typing import IO, Literal, NamedTuple
 import psutil
 
 from janken.check.inside import janitor
-from janken.check.languages import Start
-from janken.check.probes import Probe
+from janken.check.languages import Start, is_source
+from janken.check.probes import EXAMPLE, Form, Probe
 from janken.check.programs import PLACEHOLDER, Program
 from janken.check.workspace import Scratch
 from janken.text import file_trouble, printable
@@ -31,12 +31,16 @@ _NOISE = re.compile(r"\s*(at\s|from\s\S+:\d|Node\.js v|[\^~{}]+$|(errno|code|sys
 _NO_KEYBOARD = re.compile("EOFError|/dev/tty|ioctl for device|setRawMode|Cannot read keys")
 _ERROR = re.compile(r"(Error|Exception)\b|panicked|^panic:")
 _BUILD_ERROR = re.compile(r"\berror\b|undefined reference")
+_AT_LINE = r"""["']?(?:, line |: line | on line | line |:line |:|\()(\d+)"""
 _LAST_LINES, _LONGEST_LINE = 5, 200
 _GLANCE = 0.05  # seconds between looks at a process
 
 
 class Run(NamedTuple):
-    """What a command did. `stopped` says why janken ended it or could not start it, if so."""
+    """What a command did. `stopped` says why janken ended it or could not start it, if so.
+
+    `is_slow` is whether it came near its timeout, and `crash_place` is such as "day2.py:14".
+    """
 
     out: str
     err: str
@@ -44,6 +48,8 @@ class Run(NamedTuple):
     seconds: float = 0
     stopped: str | None = None
     drained_input: bool = False
+    is_slow: bool = False
+    crash_place: str = ""
 
     @property
     def crashed(self) -> bool:
@@ -67,6 +73,14 @@ class Run(NamedTuple):
         return f"crashes (exit status {self.status})" if self.status else "prints no number"
 
     @property
+    def last_act(self) -> str:
+        """As `trouble`, with the line and the message of a crash."""
+        lines = self.last_lines if self.err.strip() else []
+        message = f" with '{lines[-1].strip()}'" if lines else ""
+        where = f" at {self.crash_place}" if self.crash_place else ""
+        return f"crashes{where}{message}" if self.status > 0 and lines else self.trouble + message
+
+    @property
     def last_lines(self) -> list[str]:
         """Its last words, without the frames of a stack."""
         lines = (self.err.strip() or self.out)[-100_000:].splitlines()
@@ -82,12 +96,16 @@ Runner = Callable[[Probe], Run]  # a solution, as those who judge it see it; it 
 
 
 class Setup(NamedTuple):
-    """A way to give a solution a probe: in `files`, on standard input, and perhaps by its path."""
+    """A way to give a solution a probe: in `files`, on standard input, and perhaps by its path.
+
+    `examples` are absent files that it opens too, which are given the puzzle's example.
+    """
 
     start: Start
     folder: Path
     files: tuple[Path, ...] = ()
     path_given: Literal["as an argument", "on standard input"] | None = None
+    examples: tuple[Path, ...] = ()
 
 
 class Spent(Exception):
@@ -140,7 +158,8 @@ class Subject:
         if self.program.builds_itself:
             changes = [path for path in changes if not _is_built(path, folder)]
         self.scratch.undo(changes, before)
-        return run
+        place = self._crash_place(run.err[-20_000:]) if run.crashed else ""
+        return run._replace(is_slow=run.seconds > self.timeout / 5, crash_place=place)
 
     def afresh(self) -> "Subject":
         """The same solution in the same copy, with none of its runs spent."""
@@ -155,7 +174,9 @@ class Subject:
     def feed(self, setup: Setup, probe: Probe | None) -> tuple[list[str], bytes]:
         """Put a probe in its files, and return the command and its standard input."""
         data, files = probe.data if probe else None, self.probe_files(setup)
-        self._place(data, files)
+        example = Probe(EXAMPLE, probe.form if probe else Form()).data
+        examples = dict.fromkeys(map(self.scratch.path, setup.examples), example)
+        self._place(examples | dict.fromkeys(files, data))
         command = [word.replace(PLACEHOLDER, str(files[0])) for word in setup.start.command]
         if setup.path_given == "as an argument":
             command.append(str(files[0]))
@@ -163,14 +184,25 @@ class Subject:
             data = os.fsencode(f"{files[0]}\n")
         return command, data or b""
 
-    def _place(self, data: bytes | None, paths: list[Path]) -> None:
-        for path in self._saved.keys() - paths:
+    def _place(self, contents: dict[Path, bytes | None]) -> None:
+        for path in self._saved.keys() - contents:
             self.scratch.write(path, self._saved.pop(path))
-        for path in paths:
-            if path not in self._saved:
-                self._saved[path] = path.read_bytes() if os.path.isfile(path) else None
-        for path in paths:
+        for path in contents.keys() - self._saved:
+            self._saved[path] = path.read_bytes() if os.path.isfile(path) else None
+        for path, data in contents.items():
             self.scratch.write(path, data)
+
+    def _crash_place(self, message: str) -> str:
+        """The innermost line of the user's that a crash's message names."""
+        files = [file for file in self.scratch.files if is_source(file) and file.name in message]
+        files.sort(key=lambda file: (str(file) in message, file in self.program.sources))
+        lines = [
+            (match.start(), f"{self.program.shown(file)}:{match[1]}")
+            for name, file in {file.name: file for file in files}.items()
+            for match in re.finditer(rf"(?<![\w.-]){re.escape(name)}{_AT_LINE}", message)
+        ]
+        innermost = max if "most recent call last" in message else min
+        return innermost(lines)[1] if lines else ""
 
     def _build(self, folder: Path) -> Run | None:
         """The failure of the likeliest build, if all fail."""

@@ -4,6 +4,7 @@ The exit status is 0 only if every solution is right. A solution runs with your 
 """
 
 import argparse
+import signal
 from collections import Counter
 from dataclasses import asdict
 
@@ -30,6 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--part", type=_part, choices=[1, 2, "both"], help=part)
     timeout = "seconds for one run (default: %(default)g)"
     add("--timeout", type=seconds, default=TIMEOUT, metavar="S", help=timeout)
+    mend = "search for the line to change; this is the default, except with --class"
+    add("--mend", action=argparse.BooleanOptionalAction, help=mend)
     mark = "mark a class: a row for each file, subfolder or archive in this folder"
     takes_file(add("--class", dest="hand_ins", metavar="FOLDER", help=mark))
     takes_file(add("--guide", metavar="FILE", help="with --class, judge everyone on this guide"))
@@ -41,12 +44,15 @@ def run(options: argparse.Namespace) -> int:
     if options.hand_ins is not None:
         if options.solutions or options.input or options.part in (1, 2):
             options.parser.error("--class takes no SOLUTION, --input or single --part")
-        return _mark(options)
-    if options.guide or options.csv:
+    elif options.guide or options.csv:
         options.parser.error("--guide and --csv go with --class")
-    if not options.solutions:
+    elif not options.solutions:
         options.parser.error("name a solution, or a class's folder with --class")
-    return _check(options)
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # the copies must go first
+    try:
+        return _check(options) if options.hand_ins is None else _mark(options)
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _part(text: str) -> int | str:
@@ -55,6 +61,7 @@ def _part(text: str) -> int | str:
 
 def _check(options: argparse.Namespace) -> int:
     terms = {"input": options.input, "part": options.part, "timeout": options.timeout}
+    terms["mend"] = options.mend is not False
     with progress_bar("checking") as bar:
         reports = check_all(options.solutions, **terms, progress=bar.update)
     passed_over = left_out(options.solutions)
@@ -74,6 +81,7 @@ def _mark(options: argparse.Namespace) -> int:
         sheet = outputs.sheet("sheet of marks", options.csv, _COLUMNS)
         outputs.check([sheet], inputs)
     terms = {"guide": options.guide, "timeout": options.timeout, "passed_over": [options.csv]}
+    terms["mend"] = bool(options.mend)
     with progress_bar("marking") as bar:
         marks = check_class(options.hand_ins, **terms, progress=bar.update)
     right = sum(mark.part1 == mark.part2 == "right" for mark in marks)
@@ -98,12 +106,16 @@ def _print_reports(reports: list[Report]) -> None:
     if len(reports) == 1:
         print(reports[0])
         return
-    rows = [[r.solution, r.verdict, *map(_in_short, r.answers), summary(r)] for r in reports]
+    rows = [[r.solution, r.verdict, *_cells(r), summary(r)] for r in reports]
     print_table(["solution", "verdict", "part 1", "part 2", "why"], rows, "lllll")
     counts = Counter(report.verdict for report in reports)
     said = ", ".join(f"{counts[v]} {v}" for v in ("right", "wrong", "unchecked") if counts[v])
     more = " For the whole story of one, check it alone." if counts["right"] < len(reports) else ""
     print(f"\n{said}.{more}")
+
+
+def _cells(report: Report) -> list[str]:
+    return list(map(_in_short, report.answers)) or ["", ""]  # a type has no parts
 
 
 def _in_short(answer: Answer) -> str:
