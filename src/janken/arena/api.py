@@ -18,7 +18,7 @@ from typing import Unpack
 from janken.arena import ranking, roster
 from janken.arena.entrants import Entrant, entries_of, numbered
 from janken.arena.hosting.seat import Seats
-from janken.arena.log import files_of_log
+from janken.arena.log.file import files_of_log
 from janken.arena.matches import LONGEST_STRIDE, Watcher, play
 from janken.arena.naming import Spec, find, find_hand_ins, pair_for, refuse_bad, single
 from janken.arena.outputs import Prints, Trace, check_outputs, delivered

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from janken.arena.cluster import Cluster
 from janken.arena.entrants import Entrant
-from janken.arena.log import Log
+from janken.arena.log.file import Log
+from janken.arena.log.review import OpenedFiles
 from janken.arena.outputs import Prints, notice
-from janken.arena.register import OpenedFiles
 from janken.arena.results import Kept, MatchResult
 from janken.arena.runners import Here, Pairing, Pool, Runner, Work
 from janken.arena.settings import FileName, Progress, Settings, check_count

@@ -14,8 +14,8 @@ from itertools import chain, count
 from typing import Any, Self
 
 from janken.arena.entrants import Entrant, Fingerprint
+from janken.arena.log.review import OpenedFiles, Register, Review, after_playing
 from janken.arena.outputs import notice
-from janken.arena.register import OpenedFiles, Register, Review, after_playing
 from janken.arena.results import Forfeit, MatchResult
 from janken.arena.runners import Pairing
 from janken.arena.settings import FileName, Settings
