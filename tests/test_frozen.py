@@ -82,7 +82,7 @@ def test_a_changed_file_is_still_refused(play, run, file):
 
 @pytest.fixture
 def resume(folder, monkeypatch):
-    """Resumes one of the logs that have the keys `opened` and `scratch`, as it was played."""
+    """Resumes one of the logs that have the keys `opened` and `scratch`, on its own settings."""
     shutil.copytree(FROZEN / "opened", folder, dirs_exist_ok=True)
     monkeypatch.chdir("run")
     monkeypatch.syspath_prepend(folder / "run")
@@ -96,25 +96,45 @@ def resume(folder, monkeypatch):
         "class": ["random"],
         "redone": ["reader.py", "new.py", "copy"],
     }
-    own = {"scratch": {"scratch": True}, "class": {"hand_ins": "class"}}
+    own = {"class": {"hand_ins": "class"}}
     yield lambda run, *more, **options: tournament(
         [*players[run], *more],
         log=f"{run}.jsonl",
-        **OPTIONS | {"timeout": 20} | own.get(run, {}) | options,
+        **{"repeat": 2, "workers": 1} | own.get(run, {}) | options,
     )
     del sys.modules["players"]
 
 
 @pytest.mark.parametrize("run", OPENED)
-def test_a_log_with_opened_files_resumes_whole_and_is_only_appended_to(resume, run):
+def test_a_log_with_opened_files_resumes_whole_and_is_only_appended_to(resume, caplog, run):
     log = Path(f"{run}.jsonl")
     before = log.read_bytes()
     assert_holds(asdict(resume(run)), OPENED[run])
-    assert log.read_bytes() == before
+    assert (log.read_bytes(), caplog.messages) == (before, [])
     longer = resume(run, "scissors")
     assert log.read_bytes().startswith(before)
     assert log.read_bytes() != before
     assert resume(run, "scissors") == longer
+
+
+@pytest.mark.parametrize(("run", "file"), [("shared", "weight.txt"), ("scratch", "team/signs.txt")])
+def test_a_file_that_was_read_is_still_compared(resume, run, file):
+    Path(file).write_text("2")
+    with pytest.raises(JankenError, match=f"has changed since it was logged, in '{file}'"):
+        resume(run)
+
+
+@pytest.mark.parametrize("run", ["programs", "redone", "classes"])
+def test_a_change_that_an_older_log_has_no_digest_for_is_found_by_a_replay(resume, caplog, run):
+    Path("shape.txt").write_text("scissors\n")
+    Path("../data/m.txt").write_text("2")
+    sys.modules["players"].FAVOURITE = "paper"
+    stale = resume(run)
+    assert "ends otherwise now; if it has, --redo" in caplog.text
+    assert resume(run, redo=True) != stale
+    caplog.clear()
+    resume(run)
+    assert not caplog.messages
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -141,7 +141,7 @@ def test_every_match_is_kept():
     ]
     assert dataclasses.asdict(rating.record) == {"won": 1, "drawn": 1, "lost": 1}
     for kept in (result, rating, match("rock", "paper")):
-        assert "matches" not in json.loads(json.dumps(dataclasses.asdict(kept)))
+        assert "matches" not in json.loads(json.dumps(kept.to_dict()))
 
 
 def test_repeats_with_no_spread_say_so():

@@ -1,7 +1,9 @@
 """A log never passes off an old player's results as a changed one's."""
 
+import os
 import subprocess
 import sys
+import time
 from functools import partial
 from pathlib import Path
 from textwrap import dedent
@@ -11,59 +13,32 @@ import pytest
 from janken import JankenError
 from janken.arena import named, rate
 from janken.bots.builtin import BUILTINS
+from tests.arena.files import agent, tree
 from tests.helpers import write
 
 CELL = """
-    import collections, dataclasses, enum, functools, logging, random, re
-    import numpy as np
+    import random
     from random import choice
 
-    FAVOURITE = "rock"
-    WEIGHTS = {"rock": [1, 2], "paper": np.array([3.0, 4.0])}
-    SEEN, KINDS, LOGGER, WORD = [], {"a", "b", "c"}, logging.getLogger("bot"), re.compile("x+")
+    FAVOURITE, KINDS, SEEN, UNUSED = "rock", {"a", "b"}, [], 999
+    PATIENCE = 20
 
-    class Mood(enum.Enum):
-        CALM = 10
-
-    @dataclasses.dataclass
-    class Tuning:
-        decay: float = 0.5
-
-    @functools.cache
-    def helper():
-        return 111
-
-    def make_scale(factor):
-        return lambda: factor
-
-    scale, TUNING, UNUSED = make_scale(222), Tuning(0.75), 999
+    def helper(seen):
+        return "paper" if seen[-PATIENCE:] == ["rock"] * PATIENCE else choice([FAVOURITE, "paper"])
 
     class Base:
-        depth = 333
-
         def observe(self, opponent, you):
             SEEN.append(opponent)
 
     class Bot(Base):
-        made = 0
-
-        def __init__(self, rules, rng, order=444):
-            super().__init__()
-            Bot.made += 1
-            self.counts = collections.Counter()
-
-        @property
-        def size(self):
-            return 555
-
-        @staticmethod
-        def noise():
-            return np.random.rand() + random.random() + choice([666])
+        def __init__(self, rules, rng, order=1):
+            assert KINDS
 
         def throw(self):
-            assert [WEIGHTS, KINDS, LOGGER, WORD, Mood.CALM, helper(), scale(), TUNING]
-            return FAVOURITE
+            return helper(SEEN)
     """
+SHAPE_TXT = "while read -r last; do cat shape.txt; done\n"
+DICE = "def agent(observation):\n    return dice.randrange(3)\n"
 
 
 def from_a_notebook(cell):
@@ -76,15 +51,87 @@ def logged(player, repeat=2, **options):
     return rate(player, ["paper"], throws=5, repeat=repeat, workers=1, log="log", **options)
 
 
+def in_a_new_process(cell, hash_seed):
+    script = dedent(cell) + "from janken.arena import rate\n"
+    script += "rate(Bot, ['rock'], log='log', workers=1, throws=5, repeat=1)"
+    environment = os.environ | {"PYTHONHASHSEED": str(hash_seed)}
+    command = [sys.executable, "-c", script]
+    return subprocess.run(command, capture_output=True, text=True, env=environment)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("player", "files", "changed", "before", "after"),
+    [
+        ("cmd:./c.sh", {"c.sh": f"#!/bin/sh\n{SHAPE_TXT}"}, "shape.txt", "paper\n", "scissors\n"),
+        ("cmd:sh -c 'sh c'", {"c": SHAPE_TXT}, "shape.txt", "paper\n", "scissors\n"),
+        ("b.py", {"b.py": agent("int(open('../data/m.txt').read())")}, "../data/m.txt", "1", "2"),
+        (
+            "b.py",
+            {"b.py": "import os\n" + agent("2 if os.path.exists('model.txt') else 1")},
+            *("model.txt", None, ""),
+        ),
+    ],
+)
+@pytest.mark.parametrize("scratch", [True, False])
+def test_changed_data_is_refused(
+    folder, monkeypatch, player, files, changed, before, after, scratch
+):
+    Path("data").mkdir()
+    monkeypatch.chdir(tree("run", files))
+    Path(*files).chmod(0o755)
+    if before:
+        write(changed, before)
+    options = {"throws": 10, "repeat": 2, "seed": 1, "log": "l.jsonl", "scratch": scratch}
+    assert [rate(player, ["rock"], **options).return_ for _ in range(2)] == [10, 10]
+    write(changed, after)
+    stored = Path("l.jsonl").read_bytes()
+    with pytest.raises(JankenError, match="has changed since it was logged"):
+        rate(player, ["rock"], **options)
+    assert Path("l.jsonl").read_bytes() == stored
+    assert rate(player, ["rock"], **options, redo=True).return_ == -10
+    assert rate(player, ["rock"], **options).return_ == -10
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"import random\ndice = random.SystemRandom()\n{DICE}",
+        f"import random, time\ndice = random.Random(time.time())\n{DICE}",
+        f"import random, time\ndice = random.Random(int(time.time()))\n{DICE}",
+    ],
+)
+def test_a_player_that_does_not_repeat_itself_resumes_with_a_notice(folder, caplog, source):
+    first = logged(write("b.py", source))
+    assert not caplog.messages
+    time.sleep(1)
+    assert logged("b.py") == first
+    (said,) = caplog.messages
+    assert "cannot tell whether 'b.py' has changed" in said and "does not repeat itself" in said
+
+
+@pytest.mark.parametrize("player", ["learner.py", "cmd:sh learner.sh"])
+def test_a_bot_that_keeps_what_it_learns_resumes_and_learns_nothing_from_trials(
+    folder, caplog, player
+):
+    write("learner.py", "open('n', 'a').write('\\n')\n" + agent("len(open('n').read()) % 2"))
+    shape = "[ $(wc -l < n) = 1 ] && echo paper || echo rock"
+    write("learner.sh", f"echo >> n; while read -r last; do {shape}; done")
+    assert logged(player, repeat=1, scratch=False).return_ == 0
+    assert logged(player, repeat=2).return_ == -2.5
+    assert Path("n").read_text() == "\n\n"
+    assert "files that bots write" in caplog.text
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("return FAVOURITE", "return 'paper'"),
-        ('FAVOURITE = "rock"', 'FAVOURITE = "paper"'),
-        *((number, "7") for number in ["4.0", "10", "0.75", "x+"]),
-        *((str(digit) * 3, "7") for digit in range(1, 7)),
-        ("[1, 2]", "[1, 7]"),
-        ('"c"}', '"d"}'),
+        ("return helper(SEEN)", "return 'paper'"),
+        ('= "rock",', '= "scissors",'),
+        ("PATIENCE = 20", "PATIENCE = 30"),  # which never shows against `random`
+        ("SEEN.append(opponent)", "SEEN.append(you)"),
     ],
 )
 def test_a_changed_class_is_refused(folder, old, new):
@@ -96,43 +143,39 @@ def test_a_changed_class_is_refused(folder, old, new):
 def test_the_same_class_resumes_in_silence(folder, caplog):
     bot = from_a_notebook(CELL)
     first = logged(bot)
-    assert logged(bot) == first  # though its own play has changed `made` and `SEEN`
-    assert bot.made == 2
+    assert logged(bot) == first
     assert logged(from_a_notebook("\n    # A comment\n" + CELL.replace("999", "0"))) == first
     assert not caplog.messages
 
 
 @pytest.mark.slow
-def test_the_same_class_resumes_in_another_process(folder):
-    script = (
-        dedent(CELL) + "from janken.arena import rate\nrate(Bot, ['rock'], log='log', workers=1)"
-    )
-    for hash_seed in "12":
-        command = ["env", f"PYTHONHASHSEED={hash_seed}", sys.executable, "-c", script]
-        assert subprocess.run(command, capture_output=True, check=True).stderr == b""
+@pytest.mark.parametrize(
+    ("edit", "notice"),
+    [
+        (("", ""), ""),
+        (('[FAVOURITE, "paper"]', 'list({"rock", "paper", "scissors"})'), "the order of a set"),
+        (("from random import choice", "choice = random.Random().choice"), "generator of its own"),
+    ],
+)
+def test_the_same_class_is_never_refused_in_another_process(folder, edit, notice):
+    cell = CELL.replace("assert KINDS", "pass").replace(*edit)
+    first, again = (in_a_new_process(cell, seed) for seed in (1, 2))
+    assert (first.returncode, first.stderr, again.returncode) == (0, "", 0)
+    assert notice in again.stderr if notice else not again.stderr
+
+
+@pytest.mark.slow
+def test_a_changed_class_is_refused_in_another_process(folder):
+    cell = CELL.replace("assert KINDS", "pass")
+    in_a_new_process(cell, 1)
+    assert "'Bot' has changed" in in_a_new_process(cell.replace("= 20", "= 30"), 2).stderr
 
 
 def test_other_arguments_are_another_player(folder):
-    bot = from_a_notebook(CELL.replace("Bot.made += 1", "").replace("SEEN.append", "id"))
+    bot = from_a_notebook(CELL)
     assert logged(partial(bot, order=1)) == logged(partial(bot, order=1))
     with pytest.raises(JankenError, match="has changed"):
         logged(partial(bot, order=2))
-
-
-@pytest.mark.parametrize(
-    ("value", "unseen"),
-    [
-        ("__import__('threading').Lock()", "an object of type 'lock'"),
-        ("__import__('rich.text').text.Text()", "an object of type 'Text'"),
-        ("random.Random()", "a random generator"),
-        ("lambda: open('weights').read()", "reads from files"),
-    ],
-)
-def test_where_janken_cannot_tell_it_says_so(folder, caplog, value, unseen):
-    for _ in range(2):
-        logged(from_a_notebook(CELL.replace("Tuning(0.75)", value)))
-    (said,) = caplog.messages
-    assert "cannot tell whether 'Bot' has changed" in said and unseen in said
 
 
 @pytest.mark.parametrize(
@@ -157,10 +200,10 @@ def test_a_changed_script_is_refused(folder, player, edited):
 
 
 @pytest.mark.parametrize("player", ["cmd:sh -c 'sh mybot'", "cmd:sh mybot --out notes"])
-def test_a_program_that_cannot_be_seen_into(folder, caplog, player):
+def test_a_program_that_writes_notes_is_the_same_program(folder, caplog, player):
     write("mybot", "while read -r last; do echo rock; echo >> notes; done\n")
     assert logged(player) == logged(player)
-    assert "cannot tell" in caplog.text
+    assert "cannot tell" not in caplog.text
 
 
 def test_a_name_does_not_hide_another_player(folder):

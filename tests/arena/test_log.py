@@ -15,17 +15,23 @@ OPTIONS = {"throws": 30, "repeat": 2, "seed": 1, "workers": 1}
 LOG = Path("log.jsonl")
 DRAWN = '{}, "draws": ["scissors"]'
 BOT = """
-    import os, random, time
-    print(file=open("started", "a"))
-    while os.path.exists("hold") and os.path.getsize("started") > 4:
-        time.sleep(0.01)
+    import random
     def agent(observation):
         return random.randrange(3 if observation.step < 25 else 4)
     """
+HELD = """
+    import os, time
+    def agent(observation):
+        while os.path.exists("hold") and observation.step == 0 and os.path.getsize("log.jsonl"):
+            time.sleep(0.01)
+    """
 
 
-def matches_started():
-    return Path("started").read_text().count("\n")
+def newly_played(players, **options):
+    """How many matches a run adds to the log."""
+    steps = []
+    tournament(players, log=LOG, progress=lambda *_: steps.append(1), **OPTIONS | options)
+    return len(steps)
 
 
 @pytest.fixture
@@ -37,12 +43,11 @@ def logged(folder):
 def test_only_what_is_missing_is_played(logged):
     assert logged.forfeits
     assert tournament(PLAYERS[::-1], log=LOG, **OPTIONS | {"seed": None}) == logged
-    assert matches_started() == 4
+    assert newly_played(PLAYERS) == 0
     more = OPTIONS | {"repeat": 3}
     players = [*PLAYERS, write("new.py", "output = 'R'")]
-    extended = tournament(players, log=LOG, **more)
-    assert matches_started() == 9
-    assert extended == tournament(players, **more)
+    assert newly_played(players, repeat=3) == 3 + 3 * 3
+    assert tournament(players, log=LOG, **more) == tournament(players, **more)
     assert tournament(PLAYERS, log=LOG, **OPTIONS) == logged
     write("new.py", "output = 'P'")
     with pytest.raises(JankenError, match="has changed"):
@@ -51,8 +56,8 @@ def test_only_what_is_missing_is_played(logged):
 
 @pytest.mark.slow
 def test_a_killed_run_resumes(folder):
-    write("bot.py", BOT)
-    arguments = ["tournament", *PLAYERS, "--throws=30", "--repeat=5", "--workers=2"]
+    players = [write("waits.py", HELD), "random", "markov"]
+    arguments = ["tournament", *players, "--throws=30", "--repeat=5", "--workers=2"]
     Path("hold").touch()
     with subprocess.Popen([*JANKEN, *arguments, "--log", LOG, "--timeout=60"]) as run:
         wait_until(lambda: LOG.exists() and LOG.read_text().count("\n") >= 3)
@@ -76,9 +81,7 @@ def test_a_torn_last_line(logged, kept):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_saved_by_an_editor(logged, encoding):
     LOG.write_bytes(LOG.read_text().replace("\n", "\r\n\r\n").rstrip().encode(encoding))
-    for _ in range(2):
-        tournament(PLAYERS, log=LOG, **OPTIONS | {"repeat": 3})
-        assert matches_started() == 6
+    assert [newly_played(PLAYERS, repeat=3) for _ in range(2)] == [3, 0]
     assert tournament(PLAYERS, log=LOG, **OPTIONS) == logged
 
 
@@ -120,7 +123,7 @@ def test_rules_are_their_shapes_and_stakes(logged):
     records = map(json.loads, text.splitlines())
     LOG.write_text("".join(json.dumps(record, sort_keys=True) + "\n" for record in records))
     assert tournament(PLAYERS, log=LOG, **OPTIONS) == logged
-    assert matches_started() == 4
+    assert newly_played(PLAYERS) == 0
 
 
 def test_a_version_1_log_opens_whole(folder):
@@ -130,6 +133,51 @@ def test_a_version_1_log_opens_whole(folder):
     result = tournament(["rock", "paper"], throws=10, repeat=2, log=LOG)
     assert (result.seed, result.table["rock"]["paper"]) == (42, 4.5)
     assert result.forfeits[0].reason == "KeyError at bot.py:4"
+
+
+def test_a_log_knows_its_own_settings(folder):
+    bot = write("late.py", "def agent(observation): return 1 // (observation.step < 5)")
+    given = ["--throws=7", "--timeout=9", "--no-scratch"]
+    arguments = ["tournament", bot, "rock", "--log", LOG, "--workers=1"]
+    first = janken(*arguments, *given, "--repeat=1").stdout
+    assert janken(*arguments, "--repeat=1").stdout == first
+    assert "--no-scratch --throws 7 --timeout 9" in first
+    assert tournament([bot, "paper"], log=LOG, repeat=1).matches[0].draws == 5
+
+
+@pytest.mark.parametrize("rules", ["classic", "rpsls"])
+def test_a_log_alone_shows_its_standings(folder, rules):
+    players = [write("b.sh", "while read -r last; do echo rock; done"), "random", "markov"]
+    result = tournament(["cmd:sh b.sh", *players[1:]], log=LOG, rules=rules, **OPTIONS)
+    Path("b.sh").unlink()
+    LOG.write_bytes(before := LOG.read_bytes() + b'{"pla')
+    assert tournament(log=LOG) == result
+    assert janken_json("tournament", "--log", LOG, "--csv=s.csv") == result.to_dict()
+    assert (
+        "2 matches of 30 throws for each pair; seed 1" in janken("tournament", "--log", LOG).stdout
+    )
+    assert (LOG.read_bytes(), Path("s.csv").read_text("utf-8").count("\n")) == (before, 4)
+    with pytest.raises(JankenError, match="the log has --throws 30, and this run 5"):
+        tournament(log=LOG, throws=5)
+
+
+def test_a_log_alone_names_what_is_no_part_of_a_whole_tournament(folder):
+    whole = tournament(["rock", "paper", "random"], log=LOG, **OPTIONS)
+    tournament(["rock", "paper"], log=LOG, **OPTIONS | {"repeat": 5})
+    tournament(["rock", "copy"], log=LOG, **OPTIONS)
+    shown = tournament(log=LOG)
+    assert shown == whole
+    assert [(one.path, one.reason) for one in shown.left_out] == [
+        ("copy", "the log has no match of it against paper"),
+        ("log.jsonl", "3 matches past the 2 that every pair has"),
+    ]
+
+
+def test_a_log_alone_must_hold_matches(folder):
+    assert "no such file" in janken("tournament", "--log", LOG, status=1).stderr
+    assert not LOG.exists()
+    LOG.touch()
+    assert "holds no match" in janken("tournament", "--log", LOG, status=1).stderr
 
 
 def test_a_second_thread_is_refused(folder):

@@ -1,6 +1,5 @@
 """The modules and data that bots read, and the files that they share."""
 
-import json
 import py_compile
 import shutil
 import sys
@@ -98,21 +97,10 @@ def test_a_log_never_mixes_scratch_folders_with_a_shared_one(folder, first):
     against_rock(write("a.py", KEEPS_STATE), scratch=first)
     before = Path("log").read_bytes()
     for player, redo in (("a.py", False), ("a.py", True), (write("b.py", agent(0)), False)):
-        with pytest.raises(JankenError, match=r"the log was played with(out)? --scratch"):
+        with pytest.raises(JankenError, match=r"the log has --(no-)?scratch, and this run"):
             against_rock(player, scratch=not first, redo=redo)
     assert Path("log").read_bytes() == before
     assert against_rock("paper", scratch=not first) == 3
-
-
-@pytest.mark.parametrize("scratch", [False, True])
-def test_a_log_without_the_optional_keys_resumes_with_a_notice(folder, caplog, scratch):
-    against_rock(write("a.py", agent(1)))
-    header, line = map(json.loads, Path("log").read_text().splitlines())
-    del line["opened"], line["scratch"]
-    write("log", f"{json.dumps(header)}\n{json.dumps(line)}\n")
-    assert against_rock("a.py", scratch=scratch) == 3
-    (said,) = caplog.messages
-    assert "cannot tell" in said and "--scratch" in said
 
 
 def test_a_change_during_a_run_is_warned_of(folder, caplog):

@@ -18,12 +18,13 @@ from typing import Unpack
 from janken.arena import ranking, roster
 from janken.arena.entrants import Entrant, entries_of, numbered
 from janken.arena.hosting.seat import Seats
+from janken.arena.log.contents import with_logs_settings
 from janken.arena.log.file import files_of_log
 from janken.arena.matches import LONGEST_STRIDE, Watcher, play
 from janken.arena.naming import Spec, find, find_hand_ins, pair_for, refuse_bad, single
 from janken.arena.outputs import Prints, Trace, check_outputs, delivered
 from janken.arena.results import Checkups, MatchResult, Rating, TournamentResult
-from janken.arena.series import Plan, check_size, play_series
+from janken.arena.series import Plan, check_size, logged_series, play_series
 from janken.arena.settings import (
     REPEAT,
     FileName,
@@ -107,7 +108,7 @@ def _watched_match(
     prints = Prints()
     for shown in zip(result.players, printed, opened, strict=True):
         prints.show(*shown)
-    return result._keeping(rules=settings.rules, throws=throws)
+    return replace(result, settings=settings, throws=throws)
 
 
 def tournament(
@@ -123,7 +124,8 @@ def tournament(
 ) -> TournamentResult:
     """Play `repeat` matches for every pair of players. A folder is all the bots in it.
 
-    Each file, subfolder or archive in the folder `hand_ins` is one more player.
+    Each file, subfolder or archive in the folder `hand_ins` is one more player. With only a
+    `log`, it plays nothing and gives the standings there.
     """
     settings, plan = _settings_and_plan(repeat, options)
     log, run_here = plan.log, plan.scheduler is None
@@ -134,16 +136,21 @@ def tournament(
         check_size(comb(len(pupils) + players, 2), repeat)
 
     found, others = find(players, settings.rules, run_here=run_here, check_count=check_number)
+    if log is not None and not (found or hand_ins or plan.redo):
+        check_outputs(settings, [], log=log, plot=plot, csv=csv)
+        series, rest = logged_series(log, settings)
+        result = replace(ranking.standings(series), left_out=tuple(rest))
+        return delivered(result, on_result, plot, csv)
     entrants, unplayed = roster.enter(found, settings, run_here=run_here, pupils=pupils)
     if len(entrants) < 2:
         more = f", and {len(unplayed):,} could not play" if unplayed else ""
         raise InputError(f"a tournament needs at least 2 players{more}")
     check_outputs(settings, entrants, hand_ins, log=log, plot=plot, csv=csv)
     series = play_series(combinations(entrants, 2), settings, plan, progress)
-    result = ranking.standings(series, [entrant.label for entrant in entrants])
+    result = ranking.standings(series)
     left_out = (*unplayed.values(), *roster.unused(others, found, own))
-    result = replace(result, files=entries_of(entrants), left_out=left_out)
-    return delivered(result._keeping(unplayed=unplayed), on_result, plot, csv)
+    result = replace(result, files=entries_of(entrants), left_out=left_out, unplayed=unplayed)
+    return delivered(result, on_result, plot, csv)
 
 
 def rate(
@@ -220,7 +227,8 @@ def check_bots(
 def _settings_and_plan(repeat: int, options: SeriesOptions) -> tuple[Settings, Plan]:
     where = options.pop("workers", None), options.pop("scheduler", None)
     plan = Plan(repeat, *where, options.pop("log", None), options.pop("redo", False))
-    return settings_from(options, run_here=plan.scheduler is None), plan
+    settings = settings_from(options, run_here=plan.scheduler is None)
+    return with_logs_settings(settings, plan.log), plan
 
 
 def _own_files(settings: Settings, *outputs: FileName | None) -> list[FileName]:

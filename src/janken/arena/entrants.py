@@ -1,40 +1,23 @@
-"""A class for each kind of player, which knows its seat and its fingerprint."""
+"""A class for each kind of player, which knows its seat and its files."""
 
-import inspect
 import os
 import shutil
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
-from itertools import pairwise
 from random import Random
-from typing import NamedTuple, Self
+from typing import Self
 
-from janken.arena.botfiles.reading import BotFile, contents_of, modules_beside, read_all
-from janken.arena.hosting.launching import Hosting, OpenSpielBot, Program
-from janken.arena.reach import Reach, digest
+from janken.arena.botfiles.reading import BotFile, modules_beside
+from janken.arena.hosting.launching import OpenSpielBot, Program
 from janken.arena.seating import FunctionPlayer, Seating
 from janken.bots.player import Player, PlayerClass
 from janken.errors import InputError
 from janken.machine import split_command
 from janken.rules import Rules
-from janken.text import listing, printable, quote
-
-_SCRIPTS = (".py", ".js", ".mjs", ".ts", ".sh", ".rb", ".pl", ".php", ".lua", ".jar", ".java")
-
-
-class Fingerprint(NamedTuple):
-    """What a log remembers of a player, to tell whether it has changed. Parts may be empty."""
-
-    source: str = ""  # a hash of its own text, which is all that a log of version 1 has
-    code: str = ""  # a hash of everything that janken can see it depend on
-    bytecode: str = ""  # the Python whose bytecode is in `code`, which another cannot compare
-    runtime: str = ""  # what runs a bot file, where that is not janken's own Python
-    revision: int = 0  # of the built-in player that it is, or stands on
-    unseen: str = ""  # what it depends on that `code` leaves out
+from janken.text import printable, quote
 
 
 @dataclass(frozen=True)
@@ -71,11 +54,6 @@ class Entrant(ABC):
         return ""
 
     @property
-    def is_watched(self) -> bool:
-        """Whether janken sees the files that it opens."""
-        return False
-
-    @property
     def is_loose(self) -> bool:
         """Whether `--scratch` decides the folder that it plays in."""
         return False
@@ -93,13 +71,6 @@ class Entrant(ABC):
     @abstractmethod
     def seat(self, seating: Seating, seed: int) -> Player:
         """A fresh player for one match. Its `throw` may raise `Failure`."""
-
-    @abstractmethod
-    def fingerprint(self, hosting: Hosting) -> Fingerprint: ...
-
-    def doubt_of_version_1(self, hosting: Hosting) -> str:
-        """What makes its matches in a log of version 1 doubtful, to follow "the log"."""
-        return ""
 
     def files(self) -> list[str]:
         """The user's files that it needs, which no output may overwrite."""
@@ -142,13 +113,6 @@ class BuiltIn(Entrant):
     def seat(self, seating: Seating, seed: int) -> Player:
         return self.make(seating.settings.rules, Random(seed))
 
-    def fingerprint(self, hosting: Hosting) -> Fingerprint:
-        return Fingerprint(code=self.spec, revision=self.revision)
-
-    def doubt_of_version_1(self, hosting: Hosting) -> str:
-        may_differ = self.spec == "champion" or self.revision > 1
-        return "does not say which revision of it played" if may_differ else ""
-
     def prepare(self, rules: Rules) -> None:
         self.make(rules, Random(0))  # it imports what it needs, and solves the rules
 
@@ -169,23 +133,6 @@ class Class(Entrant):
 
     def seat(self, seating: Seating, seed: int) -> Player:
         return seating.seat_class(self.make, self._path(), seed)
-
-    def fingerprint(self, hosting: Hosting) -> Fingerprint:
-        try:
-            source = inspect.getsource(self.make)
-        except (OSError, TypeError):  # typed at a prompt or in a notebook
-            source = ""
-        reach = Reach(self.make)
-        return Fingerprint(
-            digest(source.encode()),
-            reach.digest,
-            bytecode=sys.implementation.cache_tag,
-            revision=reach.revision,
-            unseen=listing(sorted(reach.unseen), "and") if reach.unseen else "",
-        )
-
-    def doubt_of_version_1(self, hosting: Hosting) -> str:
-        return "cannot tell whether it has changed, except by its own lines in a file"
 
     def files(self) -> list[str]:
         return [self._path()]
@@ -236,29 +183,11 @@ class File(Entrant):
         return self.file.entry
 
     @property
-    def is_watched(self) -> bool:
-        return True
-
-    @property
     def is_loose(self) -> bool:
         return not self.file.brings_its_folder
 
     def seat(self, seating: Seating, seed: int) -> Player:
         return seating.host(self.file, seed)
-
-    def fingerprint(self, hosting: Hosting) -> Fingerprint:
-        code = self.file.contents + read_all(self.files()[1:])
-        return Fingerprint(
-            digest(self.file.source.encode()), digest(code), runtime=hosting.runtime(self.file)
-        )
-
-    def doubt_of_version_1(self, hosting: Hosting) -> str:
-        if runtime := hosting.runtime(self.file):
-            then = "as Python 3" if self.format == "rpscontest" else "by janken's own Python"
-            return f"was written when such bots were run {then}, and now it is {runtime}"
-        return (
-            "does not show whether the modules beside it have changed" if self.files()[1:] else ""
-        )
 
     def files(self) -> list[str]:
         return [self.file.path, *modules_beside(self.file.path, self.file.source)]
@@ -269,13 +198,6 @@ class HandedInFile(File):
     """A pupil's Python bot, with all the files that came with it. `paths` are where those lie."""
 
     paths: tuple[str, ...]
-
-    def fingerprint(self, hosting: Hosting) -> Fingerprint:
-        source, code = digest(self.file.source.encode()), digest(self.file.contents)
-        return Fingerprint(source, code, runtime=hosting.runtime(self.file))
-
-    def doubt_of_version_1(self, hosting: Hosting) -> str:
-        return ""
 
     def files(self) -> list[str]:
         return list(self.paths)
@@ -297,10 +219,6 @@ class HandedInProgram(Entrant):
     def seat(self, seating: Seating, seed: int) -> Player:
         return seating.host(self.program, seed)
 
-    def fingerprint(self, hosting: Hosting) -> Fingerprint:
-        code = digest(contents_of(self.program.packed))
-        return Fingerprint(code, code)
-
     def files(self) -> list[str]:
         return list(self.paths)
 
@@ -312,6 +230,7 @@ class Command(Entrant):
     program: Program
 
     format = "cmd"
+    is_loose = True
 
     @classmethod
     def parse(cls, name: str, line: str) -> Self:
@@ -326,24 +245,6 @@ class Command(Entrant):
     def seat(self, seating: Seating, seed: int) -> Player:
         return seating.host(self.program, seed)
 
-    def fingerprint(self, hosting: Hosting) -> Fingerprint:
-        program, code = self.program.command[0], self._code()
-        unseen = [quote(word) for word in self.files() if word not in (*code, program)]
-        if not code:
-            unseen.append(f"whatever {quote(program)} runs")
-        return Fingerprint(
-            digest(read_all(self._code_in_version_1())),
-            digest(read_all(code)),
-            unseen=listing(unseen, "and") if unseen else "",
-        )
-
-    def doubt_of_version_1(self, hosting: Hosting) -> str:
-        if others := [
-            quote(path) for path in self._code() if path not in self._code_in_version_1()
-        ]:
-            return f"does not show whether {listing(others)} has changed"
-        return ""
-
     def files(self) -> list[str]:
         return list(filter(os.path.isfile, self.program.command))
 
@@ -354,27 +255,10 @@ class Command(Entrant):
             cause = "it is not executable, or needs ./ before it" if exists else "no such program"
             raise InputError(f"{quote(program)}: {cause}", printable(self.name))
 
-    def _code(self) -> list[str]:
-        """The files that are surely code. Any other that it is given may be its output."""
-        command = self.program.command
-        code = [word for word in self.files() if word.endswith(_SCRIPTS)]
-        if os.path.isfile(command[0]) and not shutil.which(os.path.basename(command[0])):
-            code.append(command[0])  # the bot itself, and not an interpreter
-        if not code:  # as in `sh mybot`
-            operands = [word for before, word in pairwise(command) if not before.startswith("--")]
-            code = list(filter(os.path.isfile, [*operands, command[0]]))[:1]
-        for script in [path for path in code if path.endswith(".py")]:
-            code += modules_beside(script, read_all([script]).decode("latin-1"))
-        return code
-
-    def _code_in_version_1(self) -> list[str]:
-        scripts = [word for word in self.files() if word.endswith(_SCRIPTS)]
-        return scripts or list(filter(os.path.isfile, self.program.command[:1]))
-
 
 @dataclass(frozen=True)
 class OpenSpiel(Entrant):
-    """One of the RoShamBo competitions' bots, which have not changed since."""
+    """One of the RoShamBo competitions' bots."""
 
     bot: OpenSpielBot
 
@@ -383,9 +267,6 @@ class OpenSpiel(Entrant):
 
     def seat(self, seating: Seating, seed: int) -> Player:
         return seating.host(self.bot, seed)
-
-    def fingerprint(self, hosting: Hosting) -> Fingerprint:
-        return Fingerprint(code=f"openspiel:{self.bot.name}")
 
 
 def entries_of(entrants: Iterable[Entrant]) -> dict[str, str]:

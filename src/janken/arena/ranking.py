@@ -32,11 +32,12 @@ _MOST_PAIRS_NAMED = 3
 _CONFIDENCE = 0.95
 
 
-def standings(series: Series, players: list[str]) -> TournamentResult:
+def standings(series: Series) -> TournamentResult:
+    players = sorted({player for pair in series.matches for player in pair})
     limit = _largest_net(series)
     estimates, records, means = {}, {}, {}
     for player in players:
-        nets = {other: _nets(series, player, other) for other in sorted(players) if other != player}
+        nets = {other: _nets(series, player, other) for other in players if other != player}
         estimates[player] = estimate(list(nets.values()), limit)
         records[player] = _record(nets.values())
         means[player] = {other: fmean(nets[other]) for other in nets}
@@ -50,8 +51,8 @@ def standings(series: Series, players: list[str]) -> TournamentResult:
         rows.append(Standing(player, *estimates[player], times[player], tied, records[player]))
     table = {a: {b: means[a][b] for b in order if b != a} for a in order}
     notes = _notes({pair: _nets(series, *pair) for pair in series.matches})
-    result = TournamentResult(series.settings.seed, tuple(rows), table, forfeits, notes)
-    return result._keeping(matches=matches, rules=series.settings.rules)
+    shown = series.settings.seed, tuple(rows), table, forfeits, notes
+    return TournamentResult(*shown, matches=matches, settings=series.settings)
 
 
 def rating(
@@ -67,7 +68,7 @@ def rating(
     forfeits = _forfeits(match for pair in pairs for match in series.matches[pair])
     forfeited = {forfeit.player for forfeit in forfeits}
     fair = [net for name in nets if opponents[name] not in forfeited for net in nets[name]]
-    result = Rating(
+    return Rating(
         player,
         series.settings.seed,
         *overall,
@@ -80,8 +81,9 @@ def rating(
         record=_record(nets.values()),
         baseline=_compared(series, nets, opponents, baseline) if baseline else None,
         notes=_notes({(player, name): nets[name] for name in nets}),
+        matches=_seen_by(series, player, player),
+        settings=series.settings,
     )
-    return result._keeping(matches=_seen_by(series, player, player), rules=series.settings.rules)
 
 
 def _compared(
@@ -97,11 +99,9 @@ def _compared(
     }
     limit = 2 * _largest_net(series)
     each = {name: Difference(*estimate([gains[name]], limit)) for name in gains}
-    result = Baseline(
-        *estimate([gains[name] for name in sorted(gains)], limit), baseline.name, each
-    )
+    overall = estimate([gains[name] for name in sorted(gains)], limit)
     matches = _seen_by(series, baseline.label, baseline.name)
-    return result._keeping(matches=matches, rules=series.settings.rules)
+    return Baseline(*overall, baseline.name, each, matches=matches, settings=series.settings)
 
 
 def _largest_net(series: Series) -> float:
@@ -118,13 +118,13 @@ def _seen_by(series: Series, label: str, name: str) -> tuple[MatchResult, ...]:
     """One player's matches, with that player first and under this name."""
     matches = (match for pair in series.matches if label in pair for match in series.matches[pair])
     facing = (match if match.players[0] == label else _turned(match) for match in matches)
-    return tuple(_renamed(match, name)._keeping(rules=series.settings.rules) for match in facing)
+    return tuple(_renamed(match, name) for match in facing)
 
 
 def _turned(match: MatchResult) -> MatchResult:
-    players, wins, formats = match.players[::-1], match.wins[::-1], match.formats[::-1]
-    forfeits = match.forfeits[::-1]
-    return MatchResult(players, wins, match.draws, match.seed, forfeits, formats, -match.net)
+    by_side = "players", "wins", "forfeits", "formats"
+    sides = {name: getattr(match, name)[::-1] for name in by_side}
+    return replace(match, **sides, net=-match.net)
 
 
 def _renamed(match: MatchResult, name: str) -> MatchResult:

@@ -1,4 +1,4 @@
-"""What the arena returns. The fields are the keys of `--json`, with `return_` for `return`.
+"""What the arena returns. A result's `to_dict` is what `--json` prints.
 
 A mean is in net stakes per match, which are throws won less throws lost where every stake is 1.
 `low` and `high` bound its 95% interval. `files` names the file that played for each notebook,
@@ -7,11 +7,12 @@ archive or hand-in, and `left_out` is whatever else a folder held.
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import InitVar, astuple, dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from dataclasses import astuple, dataclass, field, fields, is_dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from janken.arena.display import Grid, Numbers, html, unit
 from janken.arena.plotting import draw_lead, draw_rating, draw_tournament
+from janken.arena.settings import Settings
 from janken.arena.stakes import has_stakes, shapes_of
 from janken.bots.habits import IT, Habit, Habits
 from janken.errors import JankenError
@@ -29,6 +30,7 @@ SHEET_COLUMNS = (
 
 Replay = Callable[["Forfeit"], str]  # gives the command that plays a forfeit's match again
 
+_NOT_IN_JSON = ("settings", "matches", "throws", "unplayed")
 _MOST_FORFEITS_SHOWN = 20
 
 
@@ -83,45 +85,39 @@ class Record:
     lost: int = 0
 
 
-class Kept(NamedTuple):
-    """What a result holds that is too large for `asdict`, `repr` and JSON."""
-
-    rules: Rules = CLASSIC
-    matches: tuple["MatchResult", ...] = ()
-    throws: Sequence[int] | None = None  # as a `Bout` numbers them
-    unplayed: Mapping[str, LeftOut] = {}  # by the name that each would have had
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class _Result:
-    """`_kept` is no field, yet `dataclasses.replace` hands it on to the copy."""
+    """What every result has: the terms that it was played on."""
 
-    _kept: InitVar[Kept | None] = field(default=None, kw_only=True)
-
-    def __post_init__(self, _kept: Kept | None) -> None:
-        if _kept:
-            object.__setattr__(self, "_kept", _kept)
+    settings: Settings | None = field(default=None, repr=False, compare=False)
 
     @property
     def rules(self) -> Rules:
-        return self._beside.rules
+        return self.settings.rules if self.settings else CLASSIC
 
-    @property
-    def _beside(self) -> Kept:
-        return getattr(self, "_kept", None) or Kept()
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        shown = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in _NOT_IN_JSON}
+        if shown.get("baseline") is None:
+            shown.pop("baseline", None)
+        return {name.removesuffix("_"): _as_json(value) for name, value in shown.items()}
 
-    def _keeping(self, **more: Any) -> Self:
-        object.__setattr__(self, "_kept", self._beside._replace(**more))
-        return self
 
-
+@dataclass(frozen=True, kw_only=True)
 class _Series(_Result):
-    """A result of many matches."""
+    """A result of many `matches`, which are by pair and then by repetition."""
 
-    @property
-    def matches(self) -> tuple["MatchResult", ...]:
-        """By pair, and then by repetition."""
-        return self._beside.matches
+    matches: tuple["MatchResult", ...] = field(default=(), repr=False, compare=False)
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, _Result):
+        return value.to_dict()
+    if isinstance(value, dict):
+        return {key: _as_json(inner) for key, inner in value.items()}
+    if isinstance(value, tuple):
+        return list(map(_as_json, value))
+    return _as_json(vars(value)) if is_dataclass(value) else value
 
 
 @dataclass(frozen=True)
@@ -136,6 +132,7 @@ class MatchResult(_Result):
     formats: tuple[str, str]
     net: float = 0
     files: tuple[str, str] = field(default=("", ""), compare=False)
+    throws: Sequence[int] | None = field(default=None, repr=False, compare=False)  # as a Bout's
 
     def habits(self) -> tuple[Habit | None, Habit | None]:
         """Each side's most exploitable habit, or None where it showed none beyond chance."""
@@ -153,9 +150,9 @@ class MatchResult(_Result):
         return html([sides_grid(self)], [verdict(self), *forfeit_lines(self.forfeits)])
 
     def _kept_throws(self) -> Sequence[int]:
-        if self._beside.throws is None:
+        if self.throws is None:
             raise JankenError("only the result of match() keeps its throws")
-        return self._beside.throws
+        return self.throws
 
 
 @dataclass(frozen=True)
@@ -185,6 +182,8 @@ class TournamentResult(_Series):
     notes: tuple[str, ...] = ()
     files: dict[str, str] = field(default_factory=dict, compare=False)
     left_out: tuple[LeftOut, ...] = field(default=(), compare=False)
+    # Those in `left_out` that could not play, by the name that each would have had.
+    unplayed: Mapping[str, LeftOut] = field(default_factory=dict, repr=False, compare=False)
 
     def plot(self) -> "Figure":
         """The standings with their intervals, and the cross-table."""
@@ -283,7 +282,7 @@ def standings_grid(result: TournamentResult) -> Grid:
         ]
         for place, row in enumerate(result.standings, start=1)
     ]
-    rows += [["-", name, "-", "-", "-", "could not play"] for name in result._beside.unplayed]
+    rows += [["-", name, "-", "-", "-", "could not play"] for name in result.unplayed]
     grid = Grid(["place", "player", "mean", "95% interval", "forfeits", ""], rows, "rlrrrl")
     return grid.with_column(2, "file", [result.files.get(row[1], "") for row in rows])
 
@@ -297,7 +296,7 @@ def standings_sheet(result: TournamentResult) -> list[list[object]]:
         problem = forfeit_line(forfeit, f" against {forfeit.opponent}") if forfeit else ""
         figures = row.mean, row.low, row.high, *astuple(row.record), row.forfeits
         rows.append([place, row.player, *figures, problem])
-    unplayed = result._beside.unplayed.items()
+    unplayed = result.unplayed.items()
     return rows + [["", name, *[""] * 7, entry.reason] for name, entry in unplayed]
 
 

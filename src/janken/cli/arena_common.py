@@ -4,10 +4,9 @@ import argparse
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from typing import Any
 
-from janken.arena import Forfeit, MatchResult, Rating, TournamentResult
+from janken.arena import Forfeit, Rating, TournamentResult
 from janken.arena.settings import REPEAT, THROWS, TIMEOUT
 from janken.cli.options import add_json, add_rules, load_rules, seconds, takes_file
 from janken.cli.progress import progress_bar
@@ -100,19 +99,23 @@ def running(unit: str, show: Callable[[Any], None]) -> Iterator[dict[str, Any]]:
         raise error
 
 
-def replay_command(options: argparse.Namespace, seed: int, forfeit: Forfeit) -> str:
+def replay_command(
+    options: argparse.Namespace, result: TournamentResult | Rating, forfeit: Forfeit
+) -> str:
     """The command that plays a forfeit's match again, with the players in the same seats."""
+    played = result.settings  # which a log may have given
+    assert played
     flags: dict[str, Any] = {
         "--class": getattr(options, "hand_ins", None),
         "--rules": options.rules if options.rules != "classic" else None,
-        "--throws": options.throws,
-        "--timeout": options.timeout,
+        "--throws": played.throws if played.throws != THROWS else None,
+        "--timeout": played.timeout if played.timeout != TIMEOUT else None,
         "--python": options.python,
         "--python2": options.python2,
-        "--seed": seed,
+        "--seed": played.seed,
         "--repetition": forfeit.repetition,
     }
-    words = ["--no-scratch"] if options.scratch is False else []
+    words = [] if played.hosting.scratch else ["--no-scratch"]
     for flag, value in flags.items():
         if value is not None:
             words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
@@ -120,13 +123,6 @@ def replay_command(options: argparse.Namespace, seed: int, forfeit: Forfeit) -> 
     if folder := flags["--class"]:
         players = [os.path.join(folder, p) if p.startswith("-") else p for p in players]
     return join_command(["janken", "match", *players, *words])
-
-
-def as_json(result: MatchResult | TournamentResult | Rating) -> dict[str, Any]:
-    fields = asdict(result)
-    if fields.get("baseline") is None:
-        fields.pop("baseline", None)
-    return {key.removesuffix("_"): value for key, value in fields.items()}
 
 
 def print_lines(lines: Iterable[str]) -> None:

@@ -44,7 +44,7 @@ def _show(options: argparse.Namespace, result: MatchResult) -> None:
     habits = dict(zip(result.players, result.habits(), strict=True)) if options.explain else {}
     if options.json:
         explained = {player: habit and habit._asdict() for player, habit in habits.items()}
-        print_json(common.as_json(result) | ({"habits": explained} if habits else {}))
+        print_json(result.to_dict() | ({"habits": explained} if habits else {}))
         return
     print_table(*sides_grid(result))
     common.print_lines(["", verdict(result)])

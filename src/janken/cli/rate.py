@@ -42,11 +42,11 @@ def _show(options: argparse.Namespace, result: Rating) -> None:
     if failed := forfeiting_opponents(result):
         names, fair = printable(listing(failed, "and")), without_forfeits(result)
         notice(f"warning: {names} forfeited, which inflates the rating; {fair}")
-    replay = partial(common.replay_command, options, result.seed)
+    replay = partial(common.replay_command, options, result)
     for line in _baselines_forfeits(result, replay):
         notice(line if line.startswith(" ") else f"warning: in the baseline's matches, {line}")
     if options.json:
-        print_json(common.as_json(result))
+        print_json(result.to_dict())
         return
     print_table(*opponents_grid(result))
     common.print_lines(["", *summary(result), "", method(result)])

@@ -23,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if not options.players and options.hand_ins is None:
-        options.parser.error("name the players, or a class's folder with --class")
+    if not options.players and options.hand_ins is None and options.log is None:
+        options.parser.error("name the players, a class's folder with --class, or a --log to show")
     keywords = common.keywords(options, *common.SERIES_FLAGS, "hand_ins", "csv")
     with common.running("matches", partial(_show, options)) as callbacks:
         tournament(options.players, **keywords, **callbacks)
@@ -32,11 +32,12 @@ def run(options: argparse.Namespace) -> None:
 
 def _show(options: argparse.Namespace, result: TournamentResult) -> None:
     if options.json:
-        print_json(common.as_json(result))
+        print_json(result.to_dict())
         return
     print_table(*standings_grid(result))
     _print_in_parts(cross_grid(result))
-    replay = partial(common.replay_command, options, result.seed)
+    is_named = options.players or options.hand_ins  # a log alone does not say where its players are
+    replay = partial(common.replay_command, options, result) if is_named else None
     common.print_lines(["", method(result), *closing_lines(result, replay)])
 
 

@@ -1,168 +1,139 @@
-"""What a log knows of its players, and whether they are still the same."""
+"""Tries a log against the players of a run, to find whether they are still the same."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator
+from typing import Any
 
-from janken.arena.entrants import Entrant, Fingerprint
-from janken.arena.hosting.launching import Hosting
-from janken.arena.hosting.opened import Opened, digest_of_file
+from janken.arena.entrants import BuiltIn, Class, OpenSpiel
+from janken.arena.lasting import beyond_the_seed
+from janken.arena.log import version_1
+from janken.arena.log.contents import Contents
+from janken.arena.log.identity import NO_TEXT, Fingerprint, fingerprint
+from janken.arena.log.trials import LEARNS, Trials
+from janken.arena.runners import Runner, Work
+from janken.arena.settings import Settings
 from janken.text import printable, quote, some
 
 
-class Review(NamedTuple):
-    """How each changed player differs, doubts to tell of, and a record to log before playing."""
+class Review:
+    """Its findings are sentences, by label. A player that has not changed is never refused."""
 
-    changed: dict[str, list[str]]
-    doubts: list[str]
-    record: dict[str, Any]
-    now: dict[str, Fingerprint]
+    def __init__(self, log: Contents, work: Work, runner: Runner, run_here: bool) -> None:
+        self._entrants, self._known = work.entrants, log.fingerprints
+        hosting = work.settings.hosting
+        self._now = {label: fingerprint(one, hosting) for label, one in work.entrants.items()}
+        self._sources = version_1.sources(work.entrants, self._now)
+        self._trials = Trials(work, runner)
+        self._changed: dict[str, str] = {}  # these are refused
+        self._revised: dict[str, str] = {}  # their matches read, but none can be added
+        self._suspected: dict[str, str] = {}  # they play otherwise, which need not be a change
+        self._doubted: dict[str, str] = {}  # nothing can tell
+        for label, entrant in work.entrants.items():
+            if log.version == 1 and version_1.has_changed(entrant.name, log.sources, self._sources):
+                self._changed[label] = _has_changed(entrant.name)
+            elif files := log.opened.changed(label, run_here):
+                self._changed[label] = f"{_has_changed(label)}, in {some(map(quote, files))}"
+            if label in self._known:
+                self._compare(label, self._known[label], self._now[label])
+            if log.version == 1 and (doubt := version_1.doubt(entrant, hosting)):
+                self._doubted[label] = f"for {quote(label)}, this log of version 1 {doubt}"
+        self._try_again(_excuse_for_all(log, work.settings))
+        self._replay_the_untried(log)
 
+    def differences(self, playing: Collection[str]) -> list[str]:
+        revised = (self._revised[label] for label in self._revised if label in playing)
+        blocked = (f"{revision}, so no match can be added for it" for revision in revised)
+        return [*dict.fromkeys(self._changed.values()), *blocked]
 
-class OpenedFiles:
-    """The user's files that each player has read and written, over all its matches."""
+    def doubts(self, logged: Collection[str]) -> Iterator[str]:
+        for findings in (self._doubted, self._revised, self._suspected):
+            yield from (findings[label] for label in findings if label in logged)
 
-    def __init__(self) -> None:
-        self._read: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)  # paths and digests
-        self._wrote: defaultdict[str, set[str]] = defaultdict(set)
+    def forget_changed(self) -> set[str]:
+        """The players whose matches are to be played again. From now on they count as new."""
+        labels = {*self._changed, *self._revised, *self._suspected}
+        self._changed, self._revised, self._suspected = {}, {}, {}
+        return labels
 
-    def add(self, labels: Iterable[str], opened: Iterable[Opened]) -> dict[str, Any]:
-        """Returns the part of it that is news, as a log keeps it."""
-        news = {}
-        for label, (read, wrote, _) in zip(labels, opened, strict=True):
-            written = sorted(set(wrote) - self._wrote[label])
-            self._wrote[label].update(written)
-            # What it writes is no input, and would have another digest after every match.
-            read = {path: "" if path in self._wrote[label] else read[path] for path in read}
-            unknown = sorted(read.items() - self._read[label])
-            self._read[label].update(unknown)
-            if unknown or written:
-                news[label] = {"read": unknown, "wrote": written}
-        return news
+    def record_of(self, playing: Collection[str], log: Contents) -> dict[str, Any]:
+        """The line for the players that join, or have had no trial yet. It is empty if none has."""
+        untried = [label for label in playing if self._is_untried(label, log)]
+        new = {label: self._now[label] for label in playing if label not in log.fingerprints}
+        for label, throws, varies in self._trials.first({*untried} - {*self._suspected}):
+            new[label] = self._now[label]._replace(throws=throws, varies=varies)
+        sources = {name: self._sources[name] for name in self._sources if name not in log.sources}
+        fingerprints = {label: new[label].record() for label in self._entrants if label in new}
+        return {"bots": sources, "fingerprints": fingerprints} if new else {}
 
-    def take(self, record: Mapping[str, Any]) -> None:
-        for label, files in record.items():
-            self._read[label].update((str(path), str(digest)) for path, digest in files["read"])
-            self._wrote[label].update(map(str, files["wrote"]))
+    def _compare(self, label: str, old: Fingerprint, now: Fingerprint) -> None:
+        by_source = isinstance(self._entrants[label], Class) or not old.code
+        has_other_text = by_source and len({old.source, now.source} - {NO_TEXT}) > 1
+        if old.code not in ("", now.code) or has_other_text:
+            self._changed[label] = _has_changed(label)
+        elif now.runtime != old.runtime:
+            then, today = (printable(f.runtime) or "janken's own Python" for f in (old, now))
+            logged = f"{quote(label)} was logged under {then}"
+            self._changed[label] = f"{logged}, and this run has {today}"
+        elif now.revision != old.revision:
+            logged = f"{quote(label)} was logged at revision {old.revision!r}"
+            self._revised[label] = f"{logged}, and this janken has revision {now.revision}"
+        elif old.varies:
+            self._doubted[label] = _cannot_tell(label, old.varies)
 
-    def record(self, without: Collection[str]) -> dict[str, Any]:
-        labels = sorted(label for label in self._read if self._read[label] or self._wrote[label])
-        return {
-            label: {"read": sorted(self._read[label]), "wrote": sorted(self._wrote[label])}
-            for label in labels
-            if label not in without
-        }
+    def _try_again(self, excuse: str) -> None:
+        known = {label: self._known[label] for label in self._same() if label in self._known}
+        digests = {label: old.throws for label, old in known.items() if old.throws}
+        for label, varies in self._trials.again(digests):
+            entrant, cause = self._entrants[label], ""
+            if isinstance(entrant, Class):
+                is_hashed_alike = known[label].hashing == self._now[label].hashing
+                cause = beyond_the_seed(entrant.make, sets_count=not is_hashed_alike)
+            if varies or excuse:
+                self._doubted[label] = _cannot_tell(label, varies or excuse)
+            elif cause:
+                self._suspect(label, f"it throws otherwise now, which may come from {cause}")
+            else:
+                self._changed[label] = f"{_has_changed(label)}: it throws otherwise from one seed"
 
-    def changed(self, label: str, run_here: bool) -> list[str]:
-        """The files that it has read, that no bot writes, and that were not always as they are."""
-        digests = defaultdict(set)
-        for path, digest in self._read[label]:
-            if not any(path in written for written in self._wrote.values()):
-                digests[path].add(digest)
-        for path, seen in digests.items():
-            if (now := digest_of_file(Path(path))) or run_here:  # a cluster may have its own
-                seen.add(now)
-        return sorted(path for path, seen in digests.items() if len(seen) > 1)
+    def _replay_the_untried(self, log: Contents) -> None:
+        """An earlier janken held no trials, so one logged match of each player stands in."""
+        sure = self._same() - {*self._doubted, *self._revised, *self._suspected}
+        untried = {label for label in sure if self._is_untried(label, log)}
+        if not untried:
+            return
+        matches = [pairing for pairing in log.matches if sure.issuperset(pairing[:2])]
+        matches.sort(key=lambda pairing: untried.issuperset(pairing[:2]))  # a known opponent first
+        samples = {label: pairing for pairing in reversed(matches) for label in pairing[:2]}
+        wins = self._trials.replay({samples[label] for label in untried & samples.keys()})
+        for label in sorted(untried & samples.keys()):
+            if wins[samples[label]] != log.matches[samples[label]].wins:
+                between = " and ".join(map(quote, samples[label][:2]))
+                self._suspect(label, f"a logged match between {between} ends otherwise now")
 
+    def _same(self) -> set[str]:
+        return self._entrants.keys() - self._changed.keys()
 
-class Register:
-    """The fingerprints of a log's players, and the files that they have opened."""
+    def _is_untried(self, label: str, log: Contents) -> bool:
+        old = log.fingerprints.get(label, Fingerprint())
+        is_outside = not isinstance(self._entrants[label], BuiltIn | OpenSpiel)
+        return is_outside and not (old.throws or old.varies)
 
-    def __init__(self) -> None:
-        self.opened = OpenedFiles()
-        self._sources: dict[str, str] = {}  # by name: all that version 1 records
-        self._known: dict[str, list[Fingerprint]] = {}  # by label
-
-    def take(self, record: Mapping[str, Any]) -> None:
-        self._sources |= dict(record["bots"].items())
-        self.opened.take(record.get("opened", {}))
-        for label, parts in record.get("fingerprints", {}).items():
-            self._known.setdefault(label, []).append(Fingerprint(**parts))
-
-    def review(
-        self,
-        entrants: Mapping[str, Entrant],
-        hosting: Hosting,
-        logged: Collection[str],
-        playing: Collection[str],
-        version: int,
-        run_here: bool,
-    ) -> Review:
-        now = {label: entrant.fingerprint(hosting) for label, entrant in entrants.items()}
-        # Of two entrants with one name, version 1 keeps the later one's.
-        sources = {e.name: now[label].source for label, e in entrants.items() if not e.replaces}
-        sources = {name: source for name, source in sources.items() if source}
-        changed: dict[str, list[str]] = {}
-        doubts: list[str] = []
-        new = {}
-        for label, entrant in entrants.items():
-            known = self._known.get(label, [])
-            differences = [*_differences(label, known, now[label], label in playing)]
-            is_compared = version == 1 and entrant.name in sources and entrant.name in self._sources
-            if is_compared and self._sources[entrant.name] != sources[entrant.name]:
-                differences.append(_changed(entrant.name))
-            if not differences and (files := self.opened.changed(label, run_here)):
-                differences.append(f"{_changed(label)}, in {some(map(quote, files))}")
-            if differences:
-                changed[label] = differences
-            if label in logged:
-                doubts += _doubts(label, known, now[label])
-                if version == 1 and (doubt := entrant.doubt_of_version_1(hosting)):
-                    doubts.append(f"for {quote(label)}, this log of version 1 {doubt}")
-            if label in playing and all(old.bytecode != now[label].bytecode for old in known):
-                new[label] = now[label]
-        joined = {name: sources[name] for name in sources if name not in self._sources}
-        record = _record(joined if new else {}, new)
-        return Review(changed, doubts, record, now)
-
-
-def after_playing(before: Iterable[tuple[Entrant, Fingerprint]]) -> dict[str, Any]:
-    """A record of the classes that their own play has changed, which is no edit."""
-    now = ((e.label, old, e.fingerprint(Hosting())) for e, old in before if old.bytecode)
-    return _record({}, {label: new for label, old, new in now if new != old})
+    def _suspect(self, label: str, seen: str) -> None:
+        advice = "if it has, --redo plays its matches again"
+        self._suspected[label] = f"{_cannot_tell(label, seen)}; {advice}"
 
 
-def _differences(
-    label: str, known: list[Fingerprint], now: Fingerprint, playing: bool
-) -> Iterator[str]:
-    if not known:
-        return
-    first = known[0]
-    if codes := [old.code for old in known if old.bytecode == now.bytecode]:
-        if now.code not in codes:
-            yield _changed(label)
-    elif now.source != first.source:
-        yield _changed(label)
-    if now.runtime != first.runtime:
-        then, today = (printable(f.runtime) or "janken's own Python" for f in (first, now))
-        yield f"{quote(label)} was logged under {then}, and this run has {today}"
-    if now.revision != first.revision and playing:
-        yield f"{_revised(label, first, now)}, so no match can be added for it"
+def _excuse_for_all(log: Contents, settings: Settings) -> str:
+    """Why any player may throw otherwise now, though it has not changed."""
+    if log.opened.has_writes() or any(one.varies == LEARNS for one in log.fingerprints.values()):
+        return LEARNS
+    if log.settings and log.settings.rules.shapes != settings.rules.shapes:
+        return "the rules list the shapes in another order"
+    return ""
 
 
-def _doubts(label: str, known: list[Fingerprint], now: Fingerprint) -> Iterator[str]:
-    cannot_tell = f"janken cannot tell whether {quote(label)} has changed since it was logged"
-    if now.unseen:
-        yield f"{cannot_tell}, because it depends on {now.unseen}"
-    if any(old.bytecode != now.bytecode for old in known):
-        yield f"{cannot_tell}, because that was under another version of Python"
-    if known and now.revision != known[0].revision:
-        yield _revised(label, known[0], now)
-
-
-def _changed(name: str) -> str:
+def _has_changed(name: str) -> str:
     return f"{quote(name)} has changed since it was logged"
 
 
-def _revised(label: str, old: Fingerprint, now: Fingerprint) -> str:
-    then = f"{quote(label)} was logged at revision {old.revision!r}"
-    return f"{then}, and this janken has revision {now.revision}"
-
-
-def _record(sources: dict[str, str], new: dict[str, Fingerprint]) -> dict[str, Any]:
-    fingerprints = {
-        label: {name: part for name, part in fingerprint._asdict().items() if part}
-        for label, fingerprint in new.items()
-    }
-    return {"bots": sources, "fingerprints": fingerprints} if new else {}
+def _cannot_tell(label: str, why: str) -> str:
+    return f"janken cannot tell whether {quote(label)} has changed since it was logged: {why}"

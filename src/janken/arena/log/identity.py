@@ -1,0 +1,162 @@
+"""What a log remembers of a player without playing it: its text, and the files that it opened."""
+
+import hashlib
+import inspect
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from janken.arena.botfiles.reading import contents_of, modules_beside, read_all
+from janken.arena.entrants import (
+    BuiltIn,
+    Class,
+    Command,
+    Entrant,
+    File,
+    HandedInFile,
+    HandedInProgram,
+    OpenSpiel,
+)
+from janken.arena.hosting.launching import Hosting
+from janken.arena.hosting.opened import Opened, digest_of_file
+
+NO_TEXT = hashlib.sha256().hexdigest()
+
+_SCRIPTS = (".py", ".js", ".mjs", ".ts", ".sh", ".rb", ".pl", ".php", ".lua", ".jar", ".java")
+
+
+class Fingerprint(NamedTuple):
+    """What tells whether a player has changed. Parts may be empty."""
+
+    source: str = ""  # a digest of its own text
+    code: str = ""  # a digest of all its files, or of a class's arguments; or a built-in's name
+    runtime: str = ""  # what runs a bot file, where that is not janken's own Python
+    revision: int = 0  # of a built-in player
+    hashing: int = 0  # tells apart the processes that would put a class's sets in other orders
+    throws: str = ""  # a digest of its trial
+    varies: str = ""  # why it has none
+
+    @staticmethod
+    def from_record(parts: Mapping[str, Any]) -> "Fingerprint":
+        """An earlier janken knew a class by its bytecode, and listed what was `unseen`."""
+        if "bytecode" in parts:
+            return Fingerprint(parts["source"])
+        return Fingerprint(**{name: part for name, part in parts.items() if name != "unseen"})
+
+    def record(self) -> dict[str, Any]:
+        return {name: part for name, part in self._asdict().items() if part}
+
+
+def fingerprint(entrant: Entrant, hosting: Hosting) -> Fingerprint:
+    match entrant:
+        case BuiltIn():
+            return Fingerprint(code=entrant.spec, revision=entrant.revision)
+        case OpenSpiel():  # the RoShamBo competitions' bots have not changed since
+            return Fingerprint(code=f"openspiel:{entrant.bot.name}")
+        case Class():
+            text, arguments = _source_of(entrant.make).encode(), _arguments_of(entrant.make)
+            return Fingerprint(_digest(text), _digest(arguments.encode()), hashing=hash("janken"))
+        case File(file=file):
+            beside = [] if isinstance(entrant, HandedInFile) else entrant.files()[1:]
+            source, code = file.source.encode(), file.contents + read_all(beside)
+            return Fingerprint(_digest(source), _digest(code), hosting.runtime(file))
+        case HandedInProgram():
+            whole = _digest(contents_of(entrant.program.packed))
+            return Fingerprint(whole, whole)
+    assert isinstance(entrant, Command)
+    return Fingerprint(_digest(read_all(scripts_of(entrant))), _digest(read_all(code_of(entrant))))
+
+
+def scripts_of(entrant: Command) -> list[str]:
+    """The files that its line names as scripts, or else the program itself."""
+    scripts = [word for word in entrant.files() if word.endswith(_SCRIPTS)]
+    return scripts or list(filter(os.path.isfile, entrant.program.command[:1]))
+
+
+def code_of(entrant: Command) -> list[str]:
+    """The files that are surely its code. Any other that it is given may be its output."""
+    command = entrant.program.command
+    code = [word for word in entrant.files() if word.endswith(_SCRIPTS)]
+    if os.path.isfile(command[0]) and not shutil.which(os.path.basename(command[0])):
+        code.append(command[0])  # the bot itself, and not an interpreter
+    if not code:  # as in `sh mybot`
+        operands = [word for before, word in pairwise(command) if not before.startswith("--")]
+        code = list(filter(os.path.isfile, [*operands, command[0]]))[:1]
+    for script in [path for path in code if path.endswith(".py")]:
+        code += modules_beside(script, read_all([script]).decode("latin-1"))
+    return code
+
+
+def _source_of(make: Any) -> str:
+    """A notebook keeps the text of a class's methods alone, and a prompt none."""
+    if isinstance(make, partial):
+        return _source_of(make.func)
+    with suppress(OSError, TypeError):
+        return inspect.getsource(make)
+    members = vars(make).values() if isinstance(make, type) else ()
+    return "".join(map(_source_of, filter(inspect.isfunction, members)))
+
+
+def _arguments_of(make: Any) -> str:
+    """Numbers and strings alone, since any other may read differently from run to run."""
+    given = [*enumerate(make.args), *sorted(make.keywords.items())] if type(make) is partial else []
+    return repr([(key, value) for key, value in given if type(value) in (bool, int, float, str)])
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+class OpenedFiles:
+    """The user's files that each player has read and written, over all its matches."""
+
+    def __init__(self) -> None:
+        self._read: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)  # paths and digests
+        self._wrote: defaultdict[str, set[str]] = defaultdict(set)
+
+    def add(self, labels: Iterable[str], opened: Iterable[Opened]) -> dict[str, Any]:
+        """Returns the part of it that is news, as a log keeps it."""
+        news = {}
+        for label, (read, wrote, _) in zip(labels, opened, strict=True):
+            written = sorted(set(wrote) - self._wrote[label])
+            self._wrote[label].update(written)
+            # What it writes is no input, and would have another digest after every match.
+            read = {path: "" if path in self._wrote[label] else read[path] for path in read}
+            unknown = sorted(read.items() - self._read[label])
+            self._read[label].update(unknown)
+            if unknown or written:
+                news[label] = {"read": unknown, "wrote": written}
+        return news
+
+    def take(self, record: Mapping[str, Any]) -> None:
+        for label, files in record.items():
+            self._read[label].update((str(path), str(digest)) for path, digest in files["read"])
+            self._wrote[label].update(map(str, files["wrote"]))
+
+    def record(self, without: Collection[str]) -> dict[str, Any]:
+        labels = sorted(label for label in self._read if self._read[label] or self._wrote[label])
+        return {
+            label: {"read": sorted(self._read[label]), "wrote": sorted(self._wrote[label])}
+            for label in labels
+            if label not in without
+        }
+
+    def has_writes(self) -> bool:
+        return any(self._wrote.values())
+
+    def changed(self, label: str, run_here: bool) -> list[str]:
+        """The files that it has read, that no bot writes, and that were not always as they are."""
+        digests = defaultdict(set)
+        for path, digest in self._read[label]:
+            if not any(path in written for written in self._wrote.values()):
+                digests[path].add(digest)
+        for path, seen in digests.items():
+            if (now := digest_of_file(Path(path))) or run_here:  # a cluster may have its own
+                seen.add(now)
+        return sorted(path for path, seen in digests.items() if len(seen) > 1)
