@@ -25,6 +25,8 @@ from training.games import FOLDER, read_games, replay, replay_unseen
 
 Rows = Iterator[list[str]]
 
+GREENBERG = "openspiel:greenberg"
+
 
 def with_interval(*pairings: Sequence[float]) -> str:
     """The mean of equally many results from each pairing."""
@@ -64,19 +66,18 @@ def odd(options: argparse.Namespace) -> Rows:
         yield [f"The odd half: {len(results)} bots that finish", with_interval(results)]
 
 
-def roshambo(options: argparse.Namespace) -> Rows:
-    rating = rated(options, "roshambo", fields.ROSHAMBO, options.repeat)
+def held_out(options: argparse.Namespace) -> Rows:
+    rating = rated(options, "held-out", fields.HELD_OUT, options.repeat)
     rating.plot().savefig(options.folder / "champion.png")
-    results = nets(rating)
-    groups = {
-        "The 43": fields.ROSHAMBO,
-        "The 22 tuned on": fields.TUNED_ON,
-        "The 21 held out": fields.HELD_OUT,
-        "greenberg": ["openspiel:greenberg"],
-    }
-    for name, bots in groups.items():
-        yield [name, with_interval(*(results[bot] for bot in bots))]
-    yield ["Exploitability", f"{rating.exploitability:.1f}"]
+    yield ["The 21 held out", with_interval(*nets(rating).values())]
+    peer = rate(GREENBERG, fields.HELD_OUT, repeat=options.repeat, seed=options.seed)
+    yield ["The same 21 against greenberg, in its place", with_interval(*nets(peer).values())]
+
+
+def tuned_on(options: argparse.Namespace) -> Rows:
+    results = nets(rated(options, "tuned-on", fields.TUNED_ON, options.repeat))
+    yield ["The 22 tuned on", with_interval(*results.values())]
+    yield ["greenberg", with_interval(results[GREENBERG])]
 
 
 def mirror(options: argparse.Namespace) -> Rows:
@@ -158,7 +159,8 @@ def flatness(options: argparse.Namespace) -> Rows:
 
 
 PARTS = {
-    part.__name__: part for part in (ten, odd, roshambo, mirror, people, repeated, speed, flatness)
+    part.__name__: part
+    for part in (ten, tuned_on, odd, held_out, mirror, people, repeated, speed, flatness)
 }
 
 

@@ -14,7 +14,7 @@ from tests.helpers import EXAMPLES, ROOT
 
 PAGES = {
     path.name: (path.parent, path.read_text(encoding="utf-8"))
-    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 }
 
 
