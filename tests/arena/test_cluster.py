@@ -19,7 +19,7 @@ pytest.importorskip("distributed", reason="needs the extra dask")
 # Each match notes its Dask worker's name, and then waits while the file "hold" exists.
 BOT = """
     import os, random, time
-    with open({folder!r} + "/busy", "a") as file:
+    with open({folder!r} + ".busy", "a") as file:
         print(os.environ.get("WORKER", ""), file=file)
     while os.path.exists({folder!r} + "/hold"):
         time.sleep(0.01)
@@ -69,7 +69,8 @@ def dask(folder):
 
 
 def busy_workers():
-    return Path("busy").read_text().split() if Path("busy").exists() else []
+    busy = Path(f"{Path.cwd()}.busy")  # beside the working folder, where a write is kept
+    return busy.read_text().split() if busy.exists() else []
 
 
 @pytest.mark.slow

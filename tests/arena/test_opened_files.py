@@ -34,7 +34,6 @@ def against_rock(player, **options):
         ("import brain\n" + agent("brain.SIGN"), "brain.py", {}),
         ("import brain\n" + agent("brain.SIGN"), "brain.py", {"scratch": True}),
         ("import brain\n" + agent("brain.SIGN"), "brain.py", {"python": sys.executable}),
-        ("import brain\noutput = 'RPS'[brain.SIGN]", "brain.py", {"python2": python2}),
         (agent("__import__('bra' + 'in').SIGN"), "brain.py", {}),
         ("import sys; sys.path += ['lib']\nimport far\n" + agent("far.SIGN"), "lib/far.py", {}),
         (agent(READ("bot/weights.txt")), "bot/weights.txt", {}),
@@ -52,6 +51,14 @@ def test_a_change_in_whatever_a_bot_reads_is_refused(folder, source, edited, opt
     with pytest.raises(JankenError, match=f"has changed since it was logged, in '{edited}'"):
         against_rock("bot/main.py", **options)
     assert against_rock("bot/main.py", redo=True, **options) == -3
+
+
+def test_a_module_that_python_2_imports_is_tried(folder):
+    tree(".", {"bot/main.py": "import brain\noutput = 'RPS'[brain.SIGN]", "brain.py": "SIGN = 1"})
+    assert against_rock("bot/main.py", python2=python2()) == 3
+    write("brain.py", "SIGN = 2")
+    with pytest.raises(JankenError, match="has changed since it was logged"):
+        against_rock("bot/main.py", python2=python2())
 
 
 def test_a_module_is_seen_through_its_compiled_file(folder):

@@ -6,7 +6,6 @@ import pickle
 import sys
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -46,8 +45,11 @@ class Cluster:
         except (OSError, ValueError) as error:
             cause = f"cannot reach a Dask scheduler there: {printable(str(error))}"
             raise JankenError(cause, where) from None
+        # The client logs a traceback when it loses the scheduler, which is then raised anyway.
+        logger = logging.getLogger("distributed.client")
+        logger.addFilter(is_no_error := lambda record: record.levelno < logging.ERROR)
         try:
-            with _errors_unlogged(), client:
+            with client:
                 yield from _play(dask, client, work, batches(pairings, count, _FEWEST_BATCHES))
         except JankenError as error:
             raise JankenError(str(error), where) from None
@@ -57,10 +59,10 @@ class Cluster:
         except CancelledError:
             raise JankenError("the connection to the Dask scheduler was lost", where) from None
         except Exception as error:
-            said = printable(str(error).strip().partition("\n")[0])
-            raise JankenError(
-                f"the cluster failed: {type(error).__name__}: {said}", where
-            ) from None
+            said = f"{type(error).__name__}: {str(error).strip()}".partition("\n")[0]
+            raise JankenError(f"the cluster failed: {printable(said)}", where) from None
+        finally:
+            logger.removeFilter(is_no_error)
 
 
 def _play(dask: Any, client: Any, work: Work, waiting: Iterator[list[Pairing]]) -> Finished:
@@ -86,21 +88,6 @@ def play_packed(version: tuple[str, str], work: bytes, batch: bytes) -> bytes:
     except (ImportError, AttributeError) as error:
         raise JankenError(f"a worker cannot load a player: {printable(str(error))}") from None
     return pickle.dumps(list(Here().play(unpacked, iter(pickle.loads(batch)))))
-
-
-@contextmanager
-def _errors_unlogged() -> Iterator[None]:
-    """Dask's client logs a traceback when it loses the scheduler, which is then raised anyway."""
-
-    def is_no_error(record: logging.LogRecord) -> bool:
-        return record.levelno < logging.ERROR
-
-    logger = logging.getLogger("distributed.client")
-    logger.addFilter(is_no_error)
-    try:
-        yield
-    finally:
-        logger.removeFilter(is_no_error)
 
 
 @cache

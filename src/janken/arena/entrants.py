@@ -12,7 +12,7 @@ from typing import Self
 
 from janken.arena.botfiles.reading import BotFile, modules_beside
 from janken.arena.hosting.launching import OpenSpielBot, Program
-from janken.arena.seating import FunctionPlayer, Seating
+from janken.arena.seating import Seating, player_of
 from janken.bots.player import Player, PlayerClass
 from janken.errors import InputError
 from janken.machine import split_command
@@ -160,7 +160,7 @@ class Function(Class):
         return self.site
 
     def seat(self, seating: Seating, seed: int) -> Player:
-        make = FunctionPlayer(self.make, seating.settings.throws)
+        make = partial(player_of, self.make, seating.settings.throws)
         return seating.seat_class(make, self._path(), seed)
 
 

@@ -1,20 +1,20 @@
 """Where the matches of a series are played: in this process, or in a pool of processes."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import sys
-import threading
-from collections.abc import Generator, Iterator
-from contextlib import closing, suppress
+import warnings
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, islice
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, NamedTuple, Protocol
 
 from janken.arena.entrants import Class, Entrant
-from janken.arena.hosting.processes import answer_from, forking_beside_threads
+from janken.arena.hosting.processes import ONE_THREAD, started
 from janken.arena.hosting.seat import Seats
 from janken.arena.lasting import state_of
 from janken.arena.matches import Played, play
@@ -23,7 +23,6 @@ from janken.errors import InputError, JankenError
 from janken.text import printable
 
 _LARGEST_BATCH = 10
-
 _FEWEST_BATCHES_PER_WORKER = 16
 _TIME_TO_STOP = 5
 _STATE_LASTS = (
@@ -51,6 +50,10 @@ class Work:
         """Before forking: a fork would wait for ever on an import that another thread had begun."""
         for entrant in self.entrants.values():
             entrant.prepare(self.settings.rules)
+
+    def play(self, pairing: Pairing, seats: Seats) -> Played:
+        players = self.entrants[pairing.first], self.entrants[pairing.second]
+        return play(players, pairing.repetition, self.settings, seats)
 
 
 Finished = Generator[tuple[Pairing, Played]]
@@ -84,14 +87,45 @@ class Here:
             work.prepare()
         with Seats(work.settings, work.settings.hosting) as seats:
             for pairing in pairings:
-                players = work.entrants[pairing.first], work.entrants[pairing.second]
-                match = partial(play, players, pairing.repetition, work.settings, seats)
-                has_a_class = not classes.keys().isdisjoint(pairing[:2])
-                played = seats.in_a_fork(match) if has_a_class and _can_fork() else match()
+                if _can_fork() and classes.keys() & pairing[:2]:
+                    played = _play_in_a_fork(work, pairing, seats)
+                else:
+                    played = work.play(pairing, seats)
                 for label in at_first.keys() & pairing[:2]:
                     if state_of(classes[label].make) != at_first[label]:
                         raise InputError(_STATE_LASTS, printable(label))
                 yield pairing, played
+
+
+def _play_in_a_fork(work: Work, pairing: Pairing, seats: Seats) -> Any:
+    """All that the match changes is forgotten, but for what its seats have learned."""
+    (ours, theirs), scratch = Pipe(), seats.scratch
+    _flush()
+    with _forking_beside_threads():
+        pid = os.fork()
+    if not pid:
+        try:
+            ours.close()
+            gc.freeze()  # or the collector would copy all that is inherited
+            _end_after(lambda: theirs.poll(None))
+            answer = work.play(pairing, seats), scratch, seats.servers.running
+            _flush()
+            theirs.send(answer)
+        except (JankenError, OSError, KeyboardInterrupt) as error:
+            theirs.send(error)
+        finally:
+            os._exit(0)
+    theirs.close()
+    try:
+        with ours:
+            played, seats.scratch, running = _answer_from(ours)
+    finally:
+        with suppress(ProcessLookupError, ChildProcessError):  # an app may reap its children
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+    for libraries in running:
+        seats.servers.server_with(libraries)
+    return played
 
 
 def _can_fork() -> bool:
@@ -122,7 +156,7 @@ class Pool:
             for _ in range(min(self._workers, count)):
                 ours, theirs = context.Pipe()
                 process = context.Process(target=_serve, args=(theirs, work))
-                with forking_beside_threads():
+                with _forking_beside_threads():
                     process.start()
                 processes.append(process)
                 theirs.close()
@@ -132,7 +166,7 @@ class Pool:
                 for channel in owed:
                     if channel in ready:
                         owed[channel] -= 1
-                        yield answer_from(channel)
+                        yield _answer_from(channel)
         finally:
             for process in processes:
                 process.terminate()
@@ -156,7 +190,8 @@ def _hand_out(waiting: Iterator[list[Pairing]], owed: dict[Connection, int]) -> 
 
 def _serve(channel: Connection, work: Work) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    if parent := multiprocessing.parent_process():
+        _end_after(parent.join)
     _keep_to_one_thread()
     finished = Here().play(work, chain.from_iterable(iter(channel.recv, None)))
     with suppress(KeyboardInterrupt, EOFError, BrokenPipeError), closing(finished):
@@ -172,14 +207,46 @@ def _serve(channel: Connection, work: Work) -> None:
 
 def _keep_to_one_thread() -> None:
     """The workers use all cores already, and NumPy's own threads would only fight them."""
-    os.environ.update({f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")})
+    os.environ.update(ONE_THREAD)
     if "numpy" in sys.modules:  # too late for the variables
         from threadpoolctl import threadpool_limits
 
         threadpool_limits(1)
 
 
-def _end_with_the_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
+def _end_after(wait_for_the_parent: Callable[[], object]) -> None:
+    def end() -> None:
+        wait_for_the_parent()
         os._exit(1)
+
+    started(end)
+
+
+def _answer_from(worker: Connection) -> Any:
+    """What it sends. If that is an error, it is raised."""
+    try:
+        answer = worker.recv()
+    except (EOFError, OSError):
+        cause = "a worker process died; if a player's class crashes Python, run it from a file"
+        raise JankenError(cause) from None
+    if isinstance(answer, BaseException):
+        raise answer
+    return answer
+
+
+@contextmanager
+def _forking_beside_threads() -> Iterator[None]:
+    """Python warns of that, and every notebook has threads.
+
+    Its other ways to start would run the caller's script again, and could not reach a notebook's
+    classes. So the fork stays, and a worker needs no lock that another thread may have held.
+    """
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
+        yield
+
+
+def _flush() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(AttributeError, OSError, ValueError):
+            stream.flush()

@@ -7,8 +7,6 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from dataclasses import dataclass
-from random import Random
 from typing import Any, Self, TypeVar
 
 from janken.arena.botfiles.formats import code_of, format_of_function
@@ -91,20 +89,16 @@ class ClassSeat:
         self._path, self._settings = path, settings
         self._failure: Failure | None = None
         try:
-            rng = random.Random(seed)
-            self._player: Player = self._guard(
-                lambda: make(settings.rules, rng), settings.loading_time
-            )
+            rules, rng = settings.rules, random.Random(seed)
+            self._player: Player = self._guard(lambda: make(rules, rng), settings.loading_time)
         except Failure as failure:
             self._failure = failure
 
     def throw(self) -> str:
         if self._failure:
             raise self._failure
-        player, rules = self._player, self._settings.rules
-        return self._guard(
-            lambda: legal_shape(player.throw(), rules, player.throw), self._settings.timeout
-        )
+        player, rules, seconds = self._player, self._settings.rules, self._settings.timeout
+        return self._guard(lambda: legal_shape(player.throw(), rules, player.throw), seconds)
 
     def observe(self, opponent: str, you: str) -> None:
         try:
@@ -117,11 +111,11 @@ class ClassSeat:
         try:
             try:
                 if timed:
-                    signal.setitimer(signal.ITIMER_REAL, seconds, _REMIND_EVERY)
+                    _set_timer(seconds, _REMIND_EVERY)
                 return call()
             finally:
                 if timed:
-                    signal.setitimer(signal.ITIMER_REAL, 0)
+                    _set_timer(0)
         except _Overdue as error:
             raise failure_from(error, self._path, timed_out(seconds)) from None
         except (Exception, SystemExit) as error:
@@ -153,47 +147,30 @@ class Loan:
                 random.seed(f"global {self._seed}")
                 numpy.random.seed(self._seed)
             if _can_use_alarms():
-                stack.callback(signal.setitimer, signal.ITIMER_REAL, *_stop_timer())
+                stack.callback(_set_timer, *_set_timer(0))
                 stack.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, _ring))
             yield
             self._states = random.getstate(), numpy.random.get_state(legacy=False)
 
-    @staticmethod
-    def _forget_other_threads() -> None:
-        """A forked worker has only one thread, so a lock that another held would never open."""
-        Loan._lock = threading.RLock()
 
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=Loan._forget_other_threads)
+if hasattr(os, "register_at_fork"):  # a fork has one thread, so a lock that was held never opens
+    os.register_at_fork(after_in_child=lambda: setattr(Loan, "_lock", threading.RLock()))
 
 
 def _can_use_alarms() -> bool:
     return sys.platform != "win32" and threading.current_thread() is threading.main_thread()
 
 
-def _stop_timer() -> tuple[float, float]:
-    return signal.setitimer(signal.ITIMER_REAL, 0)
+def _set_timer(seconds: float, again_after: float = 0) -> tuple[float, float]:
+    return signal.setitimer(signal.ITIMER_REAL, seconds, again_after)
 
 
 def _ring(number: int, frame: object) -> None:
     raise _Overdue
 
 
-@dataclass(frozen=True)
-class FunctionPlayer:
-    """Makes a `Player` of the function for each match, as a player's class would."""
-
-    function: Callable[..., Any]
-    throws: int
-
-    @property
-    def path(self) -> str:
-        """The file that the function was written in."""
-        code = code_of(self.function)
-        return code.co_filename if code else ""
-
-    def __call__(self, rules: Rules, rng: Random) -> Player:
-        if format_of_function(self.function) == "fcc":
-            return FreeCodeCampPlayer(self.function)
-        return KagglePlayer(self.function, self.throws, self.path, {})
+def player_of(function: Callable[..., Any], throws: int, rules: Rules, rng: object) -> Player:
+    """A fresh `Player` of a Kaggle agent or a freeCodeCamp player."""
+    if format_of_function(function) == "fcc":
+        return FreeCodeCampPlayer(function)
+    return KagglePlayer(function, throws, getattr(code_of(function), "co_filename", ""), {})

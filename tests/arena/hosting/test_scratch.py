@@ -13,9 +13,8 @@ from janken import JankenError
 from janken.arena import Game, match, rate, tournament
 from janken.arena.hosting import scratch
 from janken.arena.hosting.launching import Hosting, Program
-from janken.arena.hosting.mirror import Limits
 from janken.arena.hosting.seat import Seats
-from tests.arena.files import agent, archive, tree
+from tests.arena.files import agent, tree
 from tests.arena.hosting.seating import letters, python2, solo, solo_in, terms
 from tests.helpers import janken, janken_json, write
 
@@ -46,12 +45,6 @@ def project(folder, monkeypatch):
 def either_guard(request, monkeypatch):
     if request.param == "elsewhere":
         monkeypatch.delattr(os, "fork")
-
-
-@pytest.fixture
-def all_linked(monkeypatch):
-    """As if every file were too large to copy."""
-    monkeypatch.setattr(scratch, "SMALL", Limits(size=0, files=0, entries=1))
 
 
 def contents(top):
@@ -107,7 +100,7 @@ def test_two_programs_keep_their_own_files(folder, either_guard, caplog):
         "os.path.join(os.getcwd(), 'm.txt')",
     ],
 )
-def test_no_path_leads_to_an_original(project, all_linked, either_guard, path):
+def test_no_path_leads_to_an_original(project, either_guard, path):
     bot = f"""
         import os
         from pathlib import Path
@@ -138,7 +131,7 @@ def test_no_path_leads_to_an_original(project, all_linked, either_guard, path):
         "subprocess.run(['sed', '-i', 's/1/2/', 'm.txt'])",
     ],
 )
-def test_no_way_of_writing_reaches_an_original(project, all_linked, either_guard, change):
+def test_no_way_of_writing_reaches_an_original(project, either_guard, change):
     holds_1 = "Path('m.txt').exists() and Path('m.txt').read_bytes() == b'1'"
     source = f"{IMPORTS}before = {holds_1}\n{change}\nafter = {holds_1}\n"
     assert (
@@ -146,7 +139,7 @@ def test_no_way_of_writing_reaches_an_original(project, all_linked, either_guard
     )
 
 
-def test_a_database_is_kept_apart(project, all_linked, either_guard):
+def test_a_database_is_kept_apart(project, either_guard):
     with closing(sqlite3.connect("seen.db")) as database:
         database.execute("create table seen (n)")
     bot = """
@@ -168,7 +161,7 @@ def test_a_program_reaches_no_original(project, either_guard, path):
     assert twice(Program(("sh", os.path.abspath(script)), os.getcwd()), project) == ["RPP", "RPP"]
 
 
-def test_python_2_reaches_no_original(project, all_linked, either_guard):
+def test_python_2_reaches_no_original(project, either_guard):
     write("old.py", "output = 'RPS'[int(open('m.txt').read())]\nopen('m.txt', 'w').write('2')")
     assert letters("old.py", python2=python2()) == "PSS"
     assert Path("m.txt").read_text() == "1"
@@ -256,16 +249,28 @@ def test_a_full_path_elsewhere_is_the_authors_business(project, either_guard):
     assert len([*project.glob("far/*/*")]) == 1
 
 
-def test_what_an_archive_writes_is_said_to_be_thrown_away(folder, caplog):
-    match(archive({"main.py": "open('notes', 'w')\n" + agent(1)}), "rock", throws=3)
-    assert "'notes'" in caplog.text
+@pytest.mark.parametrize("bot", ["open('{}', 'w')\n" + agent(1), "#!/bin/sh\n: > {}; yes paper"])
+@pytest.mark.parametrize("written", ["new.txt", "old.txt", "/dev/null"])
+def test_what_a_hand_in_writes_is_said_to_be_thrown_away(folder, caplog, bot, written):
+    name = "run" if bot.startswith("#!") else "main.py"
+    tree("class/ada", {name: bot.format(written), "old.txt": "1"})
+    assert match("ada", "rock", hand_ins="class", throws=3).wins == (3, 0)
+    assert (f"'ada' wrote '{written}'" in caplog.text) == written.endswith(".txt")
+
+
+def test_a_trace_never_replaces_one_that_a_bot_reads(folder):
+    match("rock", "paper", throws=3, trace="trace.csv")
+    before = Path("trace.csv").read_text()
+    with pytest.raises(JankenError, match="a player reads this file"):
+        match(write("bot.py", "open('trace.csv')\n" + agent(1)), "rock", trace="trace.csv")
+    assert Path("trace.csv").read_text() == before
 
 
 def test_a_folder_too_large_to_copy_is_refused_where_nothing_can_guard_it(project, monkeypatch):
-    monkeypatch.setattr(scratch, "WHOLE", Limits(size=1, files=1, entries=100))
+    monkeypatch.setattr(scratch, "MOST_COPIED", 2)
     assert match("cmd:yes paper", "rock", throws=3).wins == (3, 0)
     monkeypatch.delattr(os, "fork")
-    with pytest.raises(JankenError, match="run from a smaller one, or --no-scratch"):
+    with pytest.raises(JankenError, match="use a smaller folder, or --no-scratch"):
         match("cmd:yes paper", "rock", throws=3)
 
 

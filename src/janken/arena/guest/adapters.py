@@ -1,13 +1,14 @@
 """Makes a `Player` of a bot in each format. It runs on Python 2.7 too.
 
-An adapter is two functions. The first does what many matches can share, such as compiling, and the
-second loads the bot for one match. Each imports what only its own format needs.
+`prepare` does what many matches can share, such as compiling, and an adapter then loads the bot for
+one match. Each imports only what its own format needs.
 """
 # ruff: noqa: F401, UP031
 
 import re
 import sys
 import warnings
+from importlib import import_module
 from random import Random
 from types import CodeType, ModuleType
 
@@ -36,14 +37,42 @@ _OVERAGE_TIME = 60
 _OPENING_THROWS = 10
 # OpenSpiel's bots were written for this many throws, and greenberg crashes if made for fewer.
 _ROSHAMBO_THROWS = 1000
+_IMPORTED_BY = {
+    "janken": ("pickle", "janken.rules.model"),
+    "kaggle": (".kaggle_package",),
+    "rpscontest": (".python2.runtime",),
+}
+
+
+def prepare(setup):
+    # type: (Setup) -> CodeType
+    """Compile the bot, and import what its adapter will."""
+    source, filename = setup["source"], setup["filename"]
+    if ON_PYTHON_2:  # the source is now UTF-8, whatever its first lines declare
+        source = "\xef\xbb\xbf" + re.sub(r"\A((?:.*\n)?[ \t]*#.*coding)[:=]", r"\1 ", source) + "\n"
+    else:
+        for module in _IMPORTED_BY.get(setup["adapter"], ()):
+            import_module(module, __package__)
+        if setup["python2"] is not None:
+            from .python2.semantics import compile_python2
+
+            return compile_python2(setup["python2"], filename)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return compile(source, filename, "exec", 0, True)
 
 
 class _NativePlayer:
     """A class in janken's format, whose throws are checked and given their shapes' names."""
 
-    def __init__(self, player, rules):
-        # type: (Any, Rules) -> None
-        self._player, self._rules = player, rules
+    def __init__(self, code, setup):
+        # type: (CodeType, Setup) -> None
+        import pickle
+
+        self._rules = pickle.loads(bytes.fromhex(setup["rules"]))
+        positional, named = _arguments_of(setup)
+        make = _imported(code, setup)[setup["member"]]
+        self._player = make(self._rules, Random(setup["seed"]), *positional, **named)
 
     def throw(self):
         # type: () -> str
@@ -64,22 +93,6 @@ def legal_shape(thrown, rules, function=None):
     except ValueError as error:
         allowed = str(error)
     raise IllegalThrow(thrown, allowed, function)
-
-
-def _prepare_native(setup):
-    # type: (Setup) -> tuple[CodeType, Rules]
-    import pickle
-
-    with open(setup["rules"], "rb") as file:
-        return _compiled(setup), pickle.load(file)
-
-
-def _load_native(prepared, setup):
-    # type: (tuple[CodeType, Rules], Setup) -> _NativePlayer
-    code, rules = prepared
-    positional, named = _arguments_of(setup)
-    make = _imported(code, setup)[setup["member"]]
-    return _NativePlayer(make(rules, Random(setup["seed"]), *positional, **named), rules)
 
 
 class KagglePlayer:
@@ -122,16 +135,10 @@ class KagglePlayer:
         self._observation["lastOpponentAction"] = _ACTION_OF[opponent]
 
 
-def _prepare_kaggle(setup):
-    # type: (Setup) -> tuple[CodeType, Callable[[], None]]
+def _load_kaggle(code, setup):
+    # type: (CodeType, Setup) -> KagglePlayer
     from .kaggle_package import stand_in_for_the_package
 
-    return _compiled(setup), stand_in_for_the_package
-
-
-def _load_kaggle(prepared, setup):
-    # type: (tuple[CodeType, Callable[[], None]], Setup) -> KagglePlayer
-    code, stand_in_for_the_package = prepared
     _look_beside_last(setup)
     stand_in_for_the_package()
     names = {}  # type: dict[str, Any]
@@ -150,10 +157,15 @@ def _load_kaggle(prepared, setup):
 class _RpsContestPlayer:
     """A script that is run once a throw, in globals that last for the match."""
 
-    def __init__(self, code, names):
-        # type: (CodeType, dict[str, Any]) -> None
-        self._code, self._names = code, names
-        names["input"] = ""
+    def __init__(self, code, setup):
+        # type: (CodeType, Setup) -> None
+        _look_beside_last(setup)
+        self._code = code
+        self._names = {"__name__": "__builtin__", "__file__": setup["path"], "input": ""}
+        if not ON_PYTHON_2:
+            from .python2.runtime import install
+
+            self._names["__builtins__"] = install(translated=setup["python2"] is not None)
 
     def throw(self):
         # type: () -> str
@@ -165,29 +177,6 @@ class _RpsContestPlayer:
     def observe(self, opponent, you):
         # type: (str, str) -> None
         self._names["input"] = _LETTER_OF[opponent]
-
-
-def _prepare_rpscontest(setup):
-    # type: (Setup) -> CodeType
-    if ON_PYTHON_2:  # the source is now UTF-8, whatever its first lines declare
-        source = re.sub(r"\A((?:.*\n)?[ \t]*#.*coding)[:=]", r"\1 ", setup["source"])
-        return _compiled(dict(setup, source="\xef\xbb\xbf" + source + "\n"))
-    from .python2 import runtime, semantics  # now, for a fork server to load both just once
-
-    if setup["python2"] is None:
-        return _compiled(setup)
-    return semantics.compile_python2(setup["python2"], setup["filename"])
-
-
-def _load_rpscontest(code, setup):
-    # type: (CodeType, Setup) -> _RpsContestPlayer
-    _look_beside_last(setup)
-    names = {"__name__": "__builtin__", "__file__": setup["path"]}  # type: dict[str, Any]
-    if not ON_PYTHON_2:
-        from .python2 import runtime
-
-        names["__builtins__"] = runtime.install(translated=setup["python2"] is not None)
-    return _RpsContestPlayer(code, names)
 
 
 class FreeCodeCampPlayer:
@@ -222,9 +211,9 @@ def _load_fcc(code, setup):
 class _OpenSpielPlayer:
     """One of the RoShamBo competitions' bots. They draw on the C library's `random()`."""
 
-    def __init__(self, pyspiel, setup):
-        # type: (Any, Setup) -> None
-        throws = setup["throws"]
+    def __init__(self, code, setup):
+        # type: (CodeType, Setup) -> None
+        pyspiel, throws = import_module("pyspiel"), setup["throws"]
         game = "repeated_game(stage_game=matrix_rps(),num_repetitions=%d)" % throws
         self._state = pyspiel.load_game(game).new_initial_state()
         self._bot = pyspiel.make_roshambo_bot(0, setup["member"], max(throws, _ROSHAMBO_THROWS))
@@ -237,14 +226,6 @@ class _OpenSpielPlayer:
     def observe(self, opponent, you):
         # type: (str, str) -> None
         self._state.apply_actions([_ACTION_OF[you], _ACTION_OF[opponent]])
-
-
-def _compiled(setup):
-    # type: (Setup) -> CodeType
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        code = compile(setup["source"], setup["filename"], "exec", 0, True)  # type: CodeType
-    return code
 
 
 def _imported(code, setup):
@@ -260,8 +241,7 @@ def _imported(code, setup):
 def _look_beside_last(setup):
     # type: (Setup) -> None
     """Let the bot import from beside it and from the user's folder, but after the libraries."""
-    folders = (setup["home"], setup["scratch_folder"])
-    last = [path for path in folders if path not in setup["hidden"]]
+    last = [path for path in (setup["home"], setup["users_folder"]) if path not in setup["hidden"]]
     sys.path[:] = [path for path in sys.path if path not in last] + last
 
 
@@ -284,9 +264,9 @@ def _shape_of_letter(letter, function=None):
 
 
 ADAPTERS = {
-    "janken": (_prepare_native, _load_native),
-    "kaggle": (_prepare_kaggle, _load_kaggle),
-    "rpscontest": (_prepare_rpscontest, _load_rpscontest),
-    "fcc": (_compiled, _load_fcc),
-    "openspiel": (lambda setup: __import__("pyspiel"), _OpenSpielPlayer),
-}  # type: dict[str, tuple[Callable[[Setup], Any], Callable[[Any, Setup], Any]]]
+    "janken": _NativePlayer,
+    "kaggle": _load_kaggle,
+    "rpscontest": _RpsContestPlayer,
+    "fcc": _load_fcc,
+    "openspiel": _OpenSpielPlayer,
+}  # type: dict[str, Callable[[CodeType, Setup], Any]]

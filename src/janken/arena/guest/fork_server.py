@@ -1,6 +1,7 @@
 """The fork server's own process. `hosting/forking.py` is the worker's end of it.
 
-A request is a line of JSON on the socket, and its answer is a line with a number.
+A request is a seat's folder with three streams, and is answered with the id of a new process. Or it
+is such an id, and is answered with the status of that process once it has been stopped.
 """
 
 import atexit
@@ -13,161 +14,134 @@ import select
 import signal
 import socket
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NoReturn
+from functools import cache
+from types import CodeType
+from typing import Any, NoReturn
 
-from . import playing
-from .guard import Guard
-from .trapping import trap
-
-if TYPE_CHECKING:
-    from .adapters import Setup
+from . import adapters, playing, trapping, watching
 
 _STREAMS = 3
-_CHUNK = 65_536
+_LONGEST_REQUEST = 4096
 _MOST_PREPARED = 64
+
+_trap = cache(trapping.Trap)
 
 
 class _ForkServer:
-    """Starts and stops bots' processes for one worker."""
+    """Starts and stops bots' processes for one worker, and guards those that are trapped."""
 
     def __init__(self, descriptor: int) -> None:
         self._socket = socket.socket(fileno=descriptor)
-        self._socket.set_inheritable(False)
-        self._folders: dict[int, str] = {}  # of the children, by their process ids
-        self._guards: dict[int, tuple[int, Guard]] = {}  # with those ids, by their listeners
+        self._setups: dict[int, dict[str, Any]] = {}  # of the children, by their process ids
+        self._trapped: dict[int, int] = {}  # those ids, by their listeners
         self._poller = select.poll()
         self._poller.register(self._socket, select.POLLIN)
-        self._prepared: dict[tuple[object, ...], Callable[[Setup], Any]] = {}
+        self._prepared: dict[tuple[str, ...], CodeType] = {}
 
     def serve(self) -> None:
         """Returns when the worker has gone."""
         try:
-            self._answer(0)
+            self._socket.send(b"0")
             while True:
                 self._guard_until_asked()
-                request, streams = self._receive()
-                if "stop" in request:
-                    self._answer(self._stop(request["stop"]))
-                else:
-                    self._start(request, streams)
-        except (EOFError, OSError):
-            pass
+                request, streams, *_ = socket.recv_fds(self._socket, _LONGEST_REQUEST, _STREAMS)
+                if not request:
+                    return
+                answer = self._start(request, streams) if streams else self._stop(int(request))
+                self._socket.send(b"%d" % answer)
         finally:
-            for pid, folder in list(self._folders.items()):
+            for pid, setup in list(self._setups.items()):
                 import shutil
 
                 self._stop(pid)
-                shutil.rmtree(os.path.dirname(folder), ignore_errors=True)  # with the mirrors
+                shutil.rmtree(os.path.dirname(setup["folder"]), ignore_errors=True)  # the worker's
 
     def _guard_until_asked(self) -> None:
         while True:
             for ready, events in self._poller.poll():
-                if ready not in self._guards:
+                if ready not in self._trapped:
                     return
-                pid, guard = self._guards[ready]
-                if not events & select.POLLIN:  # all its processes have ended
-                    self._poller.unregister(ready)
-                elif not trap().answer(ready, guard):
-                    _kill(pid)
+                if not (setup := self._setups.get(self._trapped[ready])):
+                    self._release(ready)
+                elif not (events & select.POLLIN and _trap().answer(ready, setup["guard"])):
+                    _kill(self._trapped[ready])
+                    self._release(ready)
 
-    def _receive(self) -> tuple[dict[str, Any], list[int]]:
-        line, streams, *_ = socket.recv_fds(self._socket, _CHUNK, _STREAMS)
-        while not line.endswith(b"\n"):
-            if not (more := self._socket.recv(_CHUNK)):
-                raise EOFError
-            line += more
-        return json.loads(line), streams
+    def _release(self, listener: int) -> None:
+        """From now on, every write fails in whatever is left of that bot."""
+        self._poller.unregister(listener)
+        del self._trapped[listener]
+        os.close(listener)
 
-    def _answer(self, number: int) -> None:
-        self._socket.sendall(b"%d\n" % number)
-
-    def _start(self, launch: dict[str, Any], streams: list[int]) -> None:
-        setup = {} if launch["command"] else playing.read_setup(launch["folder"])
-        if setup:
-            with suppress(Exception):  # the guest will meet the same error, and report it
-                self._prepare(setup)
-        with suppress(OSError):  # so will the child
-            trap()
+    def _start(self, folder: bytes, streams: list[int]) -> int:
+        setup, code = playing.read_setup(os.fsdecode(folder)), None
+        with suppress(Exception):  # the child will meet the same error, and report it
+            code = None if setup["command"] else self._prepare(setup)
+            _trap()
         ours, theirs = socket.socketpair()
-        if pid := os.fork():
-            self._folders[pid] = launch["folder"]
-            for stream in (*streams, theirs.detach()):
-                os.close(stream)
-            self._answer(pid)
-            with ours:
-                for listener in socket.recv_fds(ours, 1, 1)[1] if launch["trap"] else ():
-                    self._guards[listener] = pid, Guard(launch["trap"], launch["folder"])
-                    self._poller.register(listener, select.POLLIN)
-            return
-        try:
-            self._become_child(streams)
-            os.environ.update(launch["environment"])
-            with ours, theirs:
-                if launch["trap"]:
-                    _be_trapped(theirs, launch)
-            if setup:
-                playing.play(setup, launch["folder"], self._prepare)
-            else:
-                _become_program(launch)
-        finally:
-            _exit_tidily()  # whatever happens, a child never goes on as a second server
+        if not (pid := os.fork()):
+            try:
+                self._become_child(streams, setup, theirs)
+                if setup["command"]:
+                    _become_program(setup)
+                else:
+                    playing.play(setup, code)
+            finally:
+                _exit_tidily()  # whatever happens, a child never goes on as a second server
+        self._setups[pid] = setup
+        for stream in (*streams, theirs.detach()):
+            os.close(stream)
+        with ours:
+            for listener in socket.recv_fds(ours, 1, 1)[1]:
+                self._trapped[listener] = pid
+                self._poller.register(listener, select.POLLIN)
+        return pid
 
-    def _prepare(self, setup: "Setup") -> Callable[["Setup"], Any]:
+    def _prepare(self, setup: dict[str, Any]) -> CodeType:
         key = (setup["adapter"], setup["filename"], setup["source"])
         if key not in self._prepared:
             if len(self._prepared) == _MOST_PREPARED:
                 del self._prepared[next(iter(self._prepared))]
-            self._prepared[key] = playing.prepare(setup)
+            self._prepared[key] = adapters.prepare(setup)
             gc.freeze()  # or each guest's collector would copy all that it inherits
         return self._prepared[key]
 
-    def _become_child(self, streams: list[int]) -> None:
+    def _become_child(self, streams: list[int], setup: dict[str, Any], line: socket.socket) -> None:
         os.setpgid(0, 0)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        self._socket.close()
-        for listener in self._guards:
-            os.close(listener)
+        os.environ.update(setup["environment"])
         for standard, stream in enumerate(streams):
             os.dup2(stream, standard)
-            os.close(stream)
+        listeners = []
+        try:
+            listeners = [_trap().set()] if setup["is_trapped"] else []
+        except OSError:
+            watching.stop(b"", setup["guard"])
+            os._exit(0)
+        socket.send_fds(line, [b"."], listeners)
+        for spare in (*streams, *listeners, *self._trapped, line.detach(), self._socket.detach()):
+            os.close(spare)
 
     def _stop(self, pid: int) -> int:
-        del self._folders[pid]
+        del self._setups[pid]
         _kill(pid)
-        for listener in [fd for fd, (owner, _) in self._guards.items() if owner == pid]:
-            with suppress(KeyError):
-                self._poller.unregister(listener)
-            del self._guards[listener]
-            os.close(listener)
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
 def _kill(pid: int) -> None:
-    for kill in (os.kill, os.killpg):  # it may not have its own group yet
-        with suppress(ProcessLookupError, PermissionError):
-            kill(pid, signal.SIGKILL)
+    with suppress(ProcessLookupError, PermissionError):
+        os.kill(pid, signal.SIGKILL)
+        os.killpg(pid, signal.SIGKILL)
 
 
-def _be_trapped(server: socket.socket, launch: dict[str, Any]) -> None:
-    try:
-        listener = trap().set()
-    except OSError:
-        Guard(launch["trap"], launch["folder"]).stop(None)
-        os._exit(0)
-    socket.send_fds(server, [b"."], [listener])
-    os.close(listener)
-
-
-def _become_program(launch: dict[str, Any]) -> None:
+def _become_program(setup: dict[str, Any]) -> None:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and that is inherited
     try:
-        if launch["working_folder"]:
-            os.chdir(launch["working_folder"])
-        os.execvp(launch["command"][0], launch["command"])
+        os.chdir(setup["working_folder"])
+        os.execvp(setup["command"][0], setup["command"])
     except OSError as error:
-        playing.give_up({"unstarted": error.strerror}, launch["folder"], 1)
+        playing.give_up({"unstarted": error.strerror}, setup["folder"], 1)
 
 
 def _exit_tidily() -> NoReturn:

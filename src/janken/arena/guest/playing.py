@@ -13,30 +13,25 @@ import sys
 import time
 from importlib import import_module
 
-from .adapters import ADAPTERS, ON_PYTHON_2
-from .guard import listen
+from .adapters import ADAPTERS, ON_PYTHON_2, prepare
 from .mishaps import describe
 from .seeding import seed_everything, take_over_entropy
-from .watching import Watch, uses_a_library
+from .watching import watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Iterable
+    from types import CodeType
     from typing import Any
 
     from .adapters import Setup
 
-# In the seat's folder: what to run; what the bot raised; where it was if it ended suddenly; and the
-# files that it opened.
-SETUP, FAILURE, DUMP, OPENED = "setup.json", "failure.json", "dump.txt", "opened"
+# In the seat's folder: what to run; what the bot raised; and where it was if it ended suddenly.
+SETUP, FAILURE, DUMP = "setup.json", "failure.json", "dump.txt"
 FAILED = b"\0"  # the answer that says to look for a failure
 
 _clock = getattr(time, "monotonic", time.time)
 exit_at_once = os._exit
-
-
-class _Late(BaseException):
-    """The bot has answered, but after its time. The seat may have been too busy to see that."""
 
 
 def main(folder):
@@ -45,7 +40,7 @@ def main(folder):
     if setup["import_path"]:
         sys.path[:] = setup["import_path"]
     preload(setup["libraries"])
-    play(setup, folder, prepare)
+    play(setup, None)
 
 
 def read_setup(folder):
@@ -69,59 +64,41 @@ def preload(libraries):
             pass
 
 
-def prepare(setup):
-    # type: (Setup) -> Callable[[Setup], Any]
-    """Compile the bot, and return what loads it. A fork server does this once for many matches."""
-    compile_bot, load = ADAPTERS[setup["adapter"]]
-    prepared = compile_bot(setup)
-    return lambda setup: load(prepared, setup)
-
-
-def play(setup, folder, prepare):
-    # type: (Setup, str, Callable[[Setup], Callable[[Setup], Any]]) -> None
+def play(setup, code):
+    # type: (Setup, CodeType | None) -> None
+    """A fork server has the `code` ready."""
+    folder, moved = setup["folder"], {setup["real_folder"]: setup["users_folder"]}
     prompts, answers = _take_the_standard_streams(setup["terminal"])
     _leave_a_dump_on_a_sudden_end(os.open(os.path.join(folder, DUMP), os.O_WRONLY | os.O_CREAT))
-    _remember_source(setup["filename"], setup["source"])
+    # Tracebacks and debuggers are to show this source, which may be in no file of that name.
+    lines = [line + "\n" for line in setup["source"].split("\n")]
+    linecache.cache[setup["filename"]] = (0, None, lines, setup["filename"])
     sys.argv = [setup["path"]]
-    watch = Watch(os.path.join(folder, OPENED))
-    if setup["guard"]:
-        listen(setup["guard"], folder)
+    watch(folder, None if setup["is_trapped"] else setup["guard"])
     allowed, started = setup["loading_time"], _clock()
     try:
-        if setup["working_folder"]:
-            os.chdir(setup["working_folder"])
-        load = prepare(setup)
-        moved = {setup["users_folder"]: setup["scratch_folder"]}
+        os.chdir(setup["working_folder"])
+        code = code or prepare(setup)
         sys.path[:] = [moved.get(path, path) for path in sys.path if path not in setup["hidden"]]
         seed_everything(setup["seed"])
-        player = load(setup)
-        if _clock() - started > allowed:
-            raise _Late
+        player = ADAPTERS[setup["adapter"]](code, setup)
+        if _clock() - started > allowed:  # the seat may have been too busy to see that
+            return give_up({"late": allowed}, folder, answers)
         os.write(answers, b"\n")
         allowed, started = setup["first_time"], _clock()
-        for thrown in range(setup["throws"]):
+        for _ in range(setup["throws"]):
             shape = player.throw()
             if _clock() - started > allowed:
-                raise _Late
-            if not thrown:
-                watch.note_modules()
+                return give_up({"late": allowed}, folder, answers)
             os.write(answers, (shape + "\n").encode("utf-8"))
             line = prompts.readline()
             if not line:
                 break
             allowed, started = setup["timeout"], _clock()
             player.observe(line[:-1].decode("utf-8"), shape)
-    except _Late:
-        give_up({"late": allowed}, folder, answers)
     except:  # noqa: E722  # Python 2 can raise what is no BaseException
         _, error, trace = sys.exc_info()
-        facts = describe(error, trace, setup["filename"])  # type: ignore[arg-type]
-        if isinstance(error, ImportError) and getattr(error, "name", None):  # it may yet be added
-            watch.note(os.path.join(setup["users_folder"], "%s.py" % error.name))
-        watch.note_modules()
-        give_up(dict(facts, uses_a_library=uses_a_library()), folder, answers)
-    else:
-        watch.note_modules()
+        give_up(describe(error, trace, setup["filename"]), folder, answers)  # type: ignore[arg-type]
 
 
 def give_up(facts, folder, answers):
@@ -136,13 +113,6 @@ def give_up(facts, folder, answers):
         os.write(answers, FAILED + b"\n")
     except OSError:
         pass
-
-
-def _remember_source(filename, source):
-    # type: (str, str) -> None
-    """Have tracebacks and debuggers show this source, which may be in no file of that name."""
-    lines = [line + "\n" for line in source.split("\n")]
-    linecache.cache[filename] = (len(source), None, lines, filename)
 
 
 def _take_the_standard_streams(terminal):

@@ -14,9 +14,10 @@ from janken.arena.hosting.processes import (
     BOOT,
     CHUNK,
     ENVIRONMENT,
+    ONE_THREAD,
     TIME_TO_EXIT,
     Child,
-    Launch,
+    Setup,
     import_path,
 )
 from janken.errors import JankenError
@@ -31,8 +32,7 @@ class _ForkServer:
     """A process that has loaded some libraries, and forks a bot's process when it is asked."""
 
     def __init__(self, libraries: tuple[str, ...]) -> None:
-        self._socket, theirs = socket.socketpair()
-        self._answers = self._socket.makefile("rb")
+        self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         arguments = [str(theirs.fileno()), json.dumps(import_path()), *libraries]
         with theirs:
             self._process = subprocess.Popen(
@@ -41,40 +41,27 @@ class _ForkServer:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                env=os.environ | ENVIRONMENT,
+                env=os.environ | ONE_THREAD | ENVIRONMENT,
                 start_new_session=True,
             )
 
-    def comes_up_in(self, seconds: float) -> bool:
-        self._socket.settimeout(seconds)
-        with suppress(OSError):
-            if self._answers.readline():
-                self._socket.settimeout(None)
-                return True
-        return False
-
-    @property
-    def alive(self) -> bool:
-        """Asked of the socket, since a fork of the worker cannot wait for the process."""
+    def has_spoken(self, seconds: float) -> bool:
+        """Unasked, it does so only when it is ready, and by ending."""
         poller = select.poll()
         poller.register(self._socket, select.POLLIN)
-        return not poller.poll(0)
+        return bool(poller.poll(seconds * 1000))
 
-    def ask(self, request: dict[str, object], streams: tuple[int, ...] = ()) -> int | None:
+    def ask(self, request: str = "", *streams: int) -> int | None:
         """The answer, or None if the server is gone."""
-        line = f"{json.dumps(request)}\n".encode()
-        try:
-            if streams:
-                line = line[socket.send_fds(self._socket, [line], streams) :]
-            self._socket.sendall(line)
-            return int(self._answers.readline())
-        except (OSError, ValueError):
-            return None
+        with suppress(OSError, ValueError):
+            if request:
+                socket.send_fds(self._socket, [os.fsencode(request)], streams)
+            return int(self._socket.recv(CHUNK))
+        return None
 
     def close(self) -> None:
         with suppress(OSError):  # a fork of this process may hold the socket open
             self._socket.shutdown(socket.SHUT_RDWR)
-        self._answers.close()
         self._socket.close()
         try:
             self._process.wait(_CLOSING_TIME)
@@ -90,13 +77,6 @@ class ForkServers:
         self._patience = max(_STARTING_TIME, loading_time)
         self._servers: dict[tuple[str, ...], _ForkServer] = {}  # the least recently used first
 
-    def __getstate__(self) -> dict[str, object]:
-        """A copy starts servers of its own."""
-        return vars(self) | {"_servers": {}}
-
-    def start(self, launch: Launch) -> Child:
-        return _Forked(self.server_with(launch.libraries), launch)
-
     @property
     def running(self) -> list[tuple[str, ...]]:
         """The libraries of each."""
@@ -108,7 +88,7 @@ class ForkServers:
 
     def server_with(self, libraries: tuple[str, ...]) -> _ForkServer:
         server = self._servers.pop(libraries, None)
-        if server and server.alive:
+        if server and not server.has_spoken(0):
             self._servers[libraries] = server
             return server
         if server:
@@ -118,23 +98,23 @@ class ForkServers:
         # If an import hangs or crashes, it is left to the bot, which then forfeits by it.
         for preloaded in (libraries, ()):
             server = self._servers[libraries] = _ForkServer(preloaded)
-            if server.comes_up_in(self._patience):
+            if server.has_spoken(self._patience) and server.ask() is not None:
                 return server
             server.close()
         raise JankenError(f"could not start a process for bots with {sys.executable}")
 
 
-class _Forked(Child):
+class Forked(Child):
     """A bot's process that a fork server has started."""
 
-    def __init__(self, server: _ForkServer, launch: Launch) -> None:
-        self._server = server
+    def __init__(self, servers: ForkServers, setup: Setup) -> None:
+        self._server = servers.server_with(() if setup["command"] else setup["libraries"])
         self._unsent = bytearray()
         prompts, self._prompts = os.pipe()
         self._answers, answers = os.pipe()
         listened, prints = os.pipe()
         try:
-            pid = server.ask(launch._asdict(), (prompts, answers, prints))
+            pid = self._server.ask(setup["folder"], prompts, answers, prints)
         finally:
             _close(prompts, answers, prints)
         if pid is None:
@@ -174,7 +154,7 @@ class _Forked(Child):
         try:
             os.close(self._prompts)
             self._listener.join(TIME_TO_EXIT)  # its prints end when it does
-            status = self._server.ask({"stop": self._pid})
+            status = self._server.ask(str(self._pid))
             if status is None:
                 self._signal(signal.SIGKILL)
             return status

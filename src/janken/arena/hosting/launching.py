@@ -7,28 +7,27 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, Protocol, Self
 
-from janken.arena.botfiles.reading import KAGGLE_FOLDER, BotFile
+from janken.arena.botfiles.reading import BotFile
 from janken.arena.guest import kaggle_package
 from janken.arena.guest.playing import SETUP
-from janken.arena.hosting.failures import Failure
-from janken.arena.hosting.mirror import Mirror
-from janken.arena.hosting.processes import BOOT, Launch, import_path
+from janken.arena.hosting.mirror import Mirror, at_home
+from janken.arena.hosting.processes import BOOT, Setup, import_path
 from janken.errors import InputError
 from janken.hand_ins import write_files
 from janken.rules import Rules
 from janken.text import file_trouble, printable
 
+UNPACKED_AT = 1_000_000_000  # the time on an unpacked file, until a bot writes to it
+
 _ASKING_TIME = 60
 _ASK_VERSION = "import sys; sys.stdout.write('Python %d.%d.%d' % sys.version_info[:3])"
-
-# As in Path("/kaggle_simulations") / "agent", and os.path.join("/kaggle_simulations", "agent").
-_IN_PIECES = re.compile(rb"""(["'])/kaggle_simulations/?(\1\)?\s*[,/]\s*["'])agent(?=[/"'])""")
 
 _NO_LIMIT = 2_000_000  # seconds, and the longest that every system can wait
 
@@ -81,12 +80,11 @@ def _located(interpreter: str | os.PathLike[str]) -> str:
     path = os.path.expanduser(interpreter)
     if found := shutil.which(path) or shutil.which(os.path.abspath(path)):
         return os.path.abspath(found)
-    cause = "no such program"
-    if os.path.exists(path):
-        cause = (
-            "this is a folder; name the python in it" if os.path.isdir(path) else "not a program"
-        )
-    raise InputError(cause, printable(path))
+    if os.path.isdir(path):
+        raise InputError("this is a folder; name the python in it", printable(path))
+    raise InputError(
+        "not a program" if os.path.exists(path) else "no such program", printable(path)
+    )
 
 
 def _version(interpreter: str | os.PathLike[str]) -> tuple[int, ...]:
@@ -96,23 +94,17 @@ def _version(interpreter: str | os.PathLike[str]) -> tuple[int, ...]:
 
 @cache
 def _ask_version(path: str, changed: int) -> tuple[int, ...]:
+    command, cause = [path, "-c", _ASK_VERSION], "it did not answer as Python does"
     try:
-        done = subprocess.run(
-            [path, "-c", _ASK_VERSION],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_ASKING_TIME,
-        )
+        done = subprocess.run(command, input=b"", capture_output=True, timeout=_ASKING_TIME)
     except OSError as error:
         raise InputError(file_trouble(error), printable(path)) from None
     except subprocess.TimeoutExpired:
-        raise InputError("it did not answer as Python does", printable(path)) from None
+        raise InputError(cause, printable(path)) from None
     if found := re.search(rb"Python (\d+)\.(\d+)\.(\d+)$", done.stdout):
         return tuple(map(int, found.groups()))
     said = done.stderr.decode(errors="replace").strip().partition("\n")[0][:200]
-    raise InputError(
-        f"it did not answer as Python does{said and ': '}{printable(said)}", printable(path)
-    )
+    raise InputError(f"{cause}: {printable(said)}" if said else cause, printable(path))
 
 
 def _named(version: tuple[int, ...]) -> str:
@@ -126,6 +118,11 @@ class Program:
     command: tuple[str, ...]
     folder: str  # where it runs
     packed: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)  # a hand-in's files
+
+    @property
+    def own_words(self) -> list[str]:
+        """Those that may name its own files, unlike an interpreter."""
+        return [word for word in self.command if not shutil.which(os.path.basename(word))]
 
 
 @dataclass(frozen=True)
@@ -151,23 +148,25 @@ class Terms(Protocol):
     def loading_time(self) -> float: ...
 
 
-@dataclass
+@dataclass(frozen=True)
 class Place:
-    """Where one process of a bot plays, and then what came of its writes."""
+    """Where one process of a bot plays."""
 
     folder: str  # the seat's
-    working: str = ""  # as the user knows it
+    working: str  # as the user knows it
     mirror: Mirror | None = None
-    guard: dict[str, Any] | None = None  # the terms of its `Guard`
-    is_trapped: bool = False
-    discarded: str = ""
-    starts_again: bool = False
-    refusal: Failure | None = None
+    guard: dict[str, Any] | None = None  # the terms for `may_write`
+    is_trapped: bool = False  # by Linux, rather than heard by Python
 
     @property
     def unpacked(self) -> str:
-        """The working folder of a notebook, an archive or a hand-in."""
+        """Where the files of a notebook, an archive or a hand-in go."""
         return os.path.join(self.folder, "scratch")
+
+    def unpack(self, files: Iterable[tuple[str, bytes]]) -> None:
+        for name, data in files:
+            write_files([(name, data)], self.unpacked)
+            os.utime(os.path.join(self.unpacked, name), (UNPACKED_AT, UNPACKED_AT))
 
     def of(self, path: str) -> str:
         """Where the bot finds one of the user's files."""
@@ -177,123 +176,86 @@ class Place:
         return path
 
     def original_of(self, path: str) -> str:
-        if not self.mirror or os.path.lexists(original := self.mirror.original_of(path)):
-            return original if self.mirror else path
-        return self.mirror.original_of(os.path.realpath(path))  # it may lie beside the bot
+        return self.mirror.original_of(os.path.realpath(path)) if self.mirror and path else path
 
 
-class Launcher:
-    """Fills a seat's folder for one match, and says what process to start."""
+def set_up(
+    bot: Bot, seed: int, place: Place, terms: Terms, hosting: Hosting, terminal: int | str | None
+) -> Setup:
+    """Fill a seat's folder. With no `command`, it is for a guest under janken's own interpreter."""
+    timeout, loading_time = (
+        [_NO_LIMIT] * 2 if hosting.debug else (terms.timeout, terms.loading_time)
+    )
+    is_script = isinstance(bot, BotFile) and bot.format == "rpscontest"
+    setup: Setup = {
+        "folder": place.folder,
+        "working_folder": place.of(place.working),
+        "real_folder": os.getcwd(),
+        "users_folder": place.of(os.getcwd()),  # the same, as the bot finds it
+        "guard": place.guard,
+        "is_trapped": place.is_trapped,
+        "terminal": terminal,
+        "throws": terms.throws,
+        "seed": seed,
+        "timeout": timeout,
+        "loading_time": loading_time,
+        "first_time": loading_time if is_script or isinstance(bot, Program) else timeout,
+        "command": [],
+        "environment": {"TMPDIR": place.folder} if place.guard else {},
+        "import_path": import_path(),
+    }
+    if isinstance(bot, Program):
+        _add_program(setup, bot, place, terms.rules)
+    elif isinstance(bot, BotFile):
+        _add_file(setup, bot, place, hosting.interpreter(bot))
+        setup["rules"] = pickle.dumps(terms.rules).hex() if bot.format == "janken" else None
+    else:
+        setup |= {"adapter": "openspiel", "member": bot.name, "libraries": ("pyspiel",)}
+        setup |= {"source": "", "python2": None, "filename": "", "path": "", "hidden": []}
+    Path(place.folder, SETUP).write_text(json.dumps(setup))
+    return setup
 
-    def __init__(self, terms: Terms, hosting: Hosting) -> None:
-        self.terms, self.hosting = terms, hosting
-        self.timeout = _NO_LIMIT if hosting.debug else terms.timeout
-        self.loading_time = _NO_LIMIT if hosting.debug else terms.loading_time
 
-    def first_time(self, bot: Bot) -> float:
-        """The time for the first throw, in which scripts and programs also load."""
-        is_script = isinstance(bot, BotFile) and bot.format == "rpscontest"
-        return self.loading_time if is_script or isinstance(bot, Program) else self.timeout
-
-    def launch(self, bot: Bot, seed: int, place: Place, terminal: int | str | None) -> Launch:
-        folder, trap = place.folder, place.guard if place.is_trapped else None
-        environment = {"TMPDIR": folder} if place.guard else {}
-        working = place.of(place.working) or None
-        if isinstance(bot, Program):
-            command = self._command(bot, place)
-            working = working or os.path.dirname(command[0])
-            environment |= {"PWD": working} | self._told_to_programs(seed, folder)
-            return Launch(folder, command, working, environment, (), trap)
-        interpreter = self.hosting.interpreter(bot) if isinstance(bot, BotFile) else None
-        libraries = _libraries(bot, interpreter)
-        setup: dict[str, object] = {
-            "throws": self.terms.throws,
-            "seed": seed,
-            "timeout": self.timeout,
-            "first_time": self.first_time(bot),
-            "loading_time": self.loading_time,
-            "terminal": terminal,
-            "libraries": libraries,
-            "import_path": None if interpreter else import_path(),
-            "working_folder": working,
-            "users_folder": os.getcwd(),
-            "scratch_folder": place.of(os.getcwd()),
-            "guard": None if trap else place.guard,
-            "hidden": [],
-        }
-        if isinstance(bot, BotFile):
-            setup |= self._about_file(bot, place)
-        else:
-            setup |= {"adapter": "openspiel", "member": bot.name}
-            setup |= dict.fromkeys(["source", "filename", "path"], "")
-        Path(folder, SETUP).write_text(json.dumps(setup))
-        if interpreter:  # -B, or it would leave its own compiled files in janken's folders
-            command = (interpreter, "-B", BOOT, "playing", folder)
-            return Launch(folder, command, None, environment, (), trap)
-        return Launch(folder, (), None, environment, libraries, trap)
-
-    def _about_file(self, file: BotFile, place: Place) -> dict[str, object]:
-        path = os.path.join(place.unpacked, file.entry) if file.packed else place.of(file.path)
-        home, source = os.path.dirname(path), file.source
-        moved = ((n, at_home(data, home) if n.endswith(".py") else data) for n, data in file.packed)
-        write_files(moved, place.unpacked)
-        if file.packed or file.is_unpacked:
-            source = at_home(source.encode(), home).decode()
+def _add_file(setup: Setup, file: BotFile, place: Place, interpreter: str | None) -> None:
+    path = os.path.join(place.unpacked, file.entry) if file.packed else place.of(file.path)
+    home, source = os.path.dirname(path), file.source
+    place.unpack((n, at_home(data, home) if n.endswith(".py") else data) for n, data in file.packed)
+    if file.brings_its_folder:
+        source, setup["working_folder"] = at_home(source.encode(), home).decode(), home
+    if interpreter:  # -B, or it would leave its own compiled files in janken's folders
+        setup |= {"command": [interpreter, "-B", BOOT, "playing", place.folder], "import_path": []}
+    setup |= {
+        "adapter": file.format,
+        "source": source,
+        "python2": file.python2,
+        "filename": file.filename,  # as tracebacks name it
+        "path": path,  # as the bot finds itself
+        "home": home,
         # A bot that is called statistics.py must not be found when it imports statistics.
-        may_hide_a_library = len(file.packed) == 1 or Path(path).stem in sys.stdlib_module_names
-        rules = Path(place.folder, "rules.pickle")
-        if file.format == "janken":
-            rules.write_bytes(self._pickled_rules)
-        return {
-            "adapter": file.format,
-            "source": source,
-            "python2": file.python2,
-            "filename": file.filename,  # as tracebacks name it
-            "path": path,  # as the bot finds itself
-            "home": home,
-            "beside_first": not may_hide_a_library,
-            "hidden": _classmates_folders(file),
-            "working_folder": place.of(place.working) or home,
-            "member": file.member,
-            "arguments": file.arguments,
-            "rules": str(rules),
-        }
-
-    def _command(self, program: Program, place: Place) -> tuple[str, ...]:
-        if program.packed:
-            write_files(program.packed, place.unpacked)
-            return (str(Path(place.unpacked, program.command[0])),)
-        # Its own files are those in the mirror, unlike an interpreter.
-        return tuple(place.of(word) if _is_own_path(word) else word for word in program.command)
-
-    def _told_to_programs(self, seed: int, folder: str) -> dict[str, str]:
-        rules = Path(folder, "rules.json")
-        rules.write_text(self._rules_as_json)
-        return {
-            "JANKEN_SHAPES": json.dumps(self.terms.rules.shapes),
-            "JANKEN_RULES": str(rules),
-            "JANKEN_THROWS": str(self.terms.throws),
-            "JANKEN_SEED": str(seed),
-        }
-
-    @cached_property
-    def _pickled_rules(self) -> bytes:
-        return pickle.dumps(self.terms.rules)
-
-    @cached_property
-    def _rules_as_json(self) -> str:
-        return json.dumps(self.terms.rules.to_dict())
+        "beside_first": len(file.packed) != 1 and Path(path).stem not in sys.stdlib_module_names,
+        "hidden": _classmates_folders(file),
+        "libraries": _libraries(file, interpreter),  # worth loading before the first match
+        "member": file.member,
+        "arguments": file.arguments,
+    }
 
 
-def at_home(code: bytes, home: str) -> bytes:
-    """Python code in which the bot's own folder takes the place of Kaggle's."""
-    code = _IN_PIECES.sub(rb"\1" + KAGGLE_FOLDER.encode() + rb"\2.", code)
-    return code.replace(KAGGLE_FOLDER.encode(), home.replace(os.sep, "/").encode())
-
-
-def _is_own_path(word: str) -> bool:
-    folder, name = os.path.split(word)
-    return folder != os.sep and not shutil.which(name)
+def _add_program(setup: Setup, program: Program, place: Place, rules: Rules) -> None:
+    own = program.own_words if place.mirror else ()
+    setup["command"] = [place.of(word) if word in own else word for word in program.command]
+    if program.packed:
+        place.unpack(program.packed)
+        entry = Path(place.unpacked, program.command[0])
+        setup |= {"command": [str(entry)], "working_folder": str(entry.parent)}
+    rule_file = Path(place.folder, "rules.json")
+    rule_file.write_text(json.dumps(rules.to_dict()))
+    setup["environment"] |= {
+        "PWD": setup["working_folder"],
+        "JANKEN_SHAPES": json.dumps(rules.shapes),
+        "JANKEN_RULES": str(rule_file),
+        "JANKEN_THROWS": str(setup["throws"]),
+        "JANKEN_SEED": str(setup["seed"]),
+    }
 
 
 def _classmates_folders(file: BotFile) -> list[str]:
@@ -304,10 +266,8 @@ def _classmates_folders(file: BotFile) -> list[str]:
     return [p for p, real in places.items() if file.class_folder in (real, os.path.dirname(real))]
 
 
-def _libraries(bot: BotFile | OpenSpielBot, interpreter: str | None) -> tuple[str, ...]:
+def _libraries(bot: BotFile, interpreter: str | None) -> tuple[str, ...]:
     """The imports to load before the bot is seeded. The author's own modules must start afresh."""
-    if isinstance(bot, OpenSpielBot):
-        return ("pyspiel",)
     if interpreter:  # an old NumPy can be seeded only once it is loaded, and anything may load it
         packages = {module.partition(".")[0] for module in bot.imports}
         return ("numpy.random",) if packages - sys.stdlib_module_names else ()

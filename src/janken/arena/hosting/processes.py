@@ -1,44 +1,29 @@
 """A bot's process as its seat sees it, and the plain way to start one."""
 
-import gc
 import os
 import signal
 import subprocess
 import sys
-import threading
 import time
-import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection, Pipe
+from collections.abc import Callable
+from contextlib import suppress
 from queue import Empty, SimpleQueue
-from threading import Thread
-from typing import IO, Any, NamedTuple, TypeVar
+from threading import Semaphore, Thread
+from typing import IO, Any
 
-from janken.errors import JankenError
+from janken.arena.hosting.failures import Failure
 
-_Result = TypeVar("_Result")
+Setup = dict[str, Any]  # all about one process of a bot; `launching.py` makes it
 
 MOST_PRINTED = 32_768  # bytes, for each bot in a run
 TIME_TO_EXIT = 1.0
 CHUNK = 65_536
 
 BOOT = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "guest", "boot.py")
-ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
 # A library's pool of threads would not survive a fork, and the workers use all cores anyway.
-ENVIRONMENT |= {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
-
-
-class Launch(NamedTuple):
-    """What to start. With no command, it is a guest under janken's own interpreter."""
-
-    folder: str  # the seat's
-    command: tuple[str, ...]
-    working_folder: str | None
-    environment: dict[str, str]
-    libraries: tuple[str, ...]  # worth loading before the first match
-    trap: dict[str, Any] | None  # the terms of a `Guard`, which a fork server is to keep
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
 
 
 class Child(ABC):
@@ -85,96 +70,29 @@ def import_path() -> list[str]:
     return sorted(map(os.path.abspath, sys.path), key=os.getcwd().__eq__)
 
 
-def in_a_fork(job: Callable[[], _Result]) -> _Result:
-    """Do the job in a copy of this process, which ends with it."""
-    ours, theirs = Pipe()
-    _flush()
-    with forking_beside_threads():
-        pid = os.fork()
-    if not pid:
-        try:
-            ours.close()
-            _work_for(theirs, job)
-        finally:
-            os._exit(0)
-    theirs.close()
-    try:
-        with ours:
-            answer: _Result = answer_from(ours)
-            return answer
-    finally:
-        with suppress(ProcessLookupError, ChildProcessError):  # an app may reap its children
-            os.kill(pid, signal.SIGKILL)
-            os.waitpid(pid, 0)
-
-
-def _work_for(parent: Connection, job: Callable[[], object]) -> None:
-    def end_with_the_parent() -> None:
-        parent.poll(None)
-        os._exit(1)
-
-    gc.freeze()  # or the collector would copy all that is inherited
-    started(end_with_the_parent)
-    try:
-        answer = job()
-    except (JankenError, OSError, KeyboardInterrupt) as error:
-        answer = error
-    _flush()
-    parent.send(answer)
-
-
-def answer_from(worker: Connection) -> Any:
-    """What it sends. If that is an error, it is raised."""
-    try:
-        answer = worker.recv()
-    except (EOFError, OSError):
-        cause = "a worker process died; if a player's class crashes Python, run it from a file"
-        raise JankenError(cause) from None
-    if isinstance(answer, BaseException):
-        raise answer
-    return answer
-
-
-@contextmanager
-def forking_beside_threads() -> Iterator[None]:
-    """Python warns of that, and every notebook has threads.
-
-    Its other ways to start would run the caller's script again, and could not reach a notebook's
-    classes. So the fork stays, and a worker needs no lock that another thread may have held.
-    """
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
-        yield
-
-
-def _flush() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(AttributeError, OSError, ValueError):
-            stream.flush()
-
-
 class PlainProcess(Child):
-    """Raises `OSError` if it cannot be started.
+    """With a `terminal` to read from, it shares this process's standard error and its Ctrl-C."""
 
-    With a `terminal` to read from, it also shares this process's standard error and its Ctrl-C.
-    """
-
-    def __init__(self, launch: Launch, terminal: int | str | None) -> None:
+    def __init__(self, setup: Setup) -> None:
+        terminal = setup["terminal"]
         self._has_a_group = terminal is None and hasattr(os, "killpg")
-        self._process: Any = subprocess.Popen(
-            launch.command or [sys.executable, BOOT, "playing", launch.folder],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE if terminal is None else None,
-            cwd=launch.working_folder,
-            env=os.environ | ENVIRONMENT | launch.environment,
-            pass_fds=[terminal] if isinstance(terminal, int) else [],
-            start_new_session=self._has_a_group,
-        )
+        try:
+            self._process: Any = subprocess.Popen(
+                setup["command"] or [sys.executable, BOOT, "playing", setup["folder"]],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE if terminal is None else None,
+                cwd=setup["working_folder"],
+                env=os.environ | ONE_THREAD | ENVIRONMENT | setup["environment"],
+                pass_fds=[terminal] if isinstance(terminal, int) else [],
+                start_new_session=self._has_a_group,
+            )
+        except OSError as error:
+            raise Failure("could not be started", error.strerror or "") from None
         self._prompts: SimpleQueue[bytes] = SimpleQueue()
         self._answers: SimpleQueue[bytes] = SimpleQueue()
-        self._wanted = threading.Semaphore(0)  # so that a program cannot flood this process
+        self._wanted = Semaphore(0)  # so that a program cannot flood this process
         self._finished = False
         super().__init__(self._process.stderr)
         self._threads = [started(self._write_prompts), started(self._read_answers), self._listener]

@@ -2,161 +2,174 @@
 
 Most bots write nothing, so a bot starts in the real folder, under a guard. At its first write it is
 stopped, and from then on it plays in a mirror. A write through one of the mirror's links stops it
-again, and that file becomes a copy. Where no guard can hear a bot, all its folder is copied.
+again, and that file becomes a copy. Where no guard can hear a bot, its whole folder is copied.
 """
 
-import json
 import os
+import re
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from janken.arena.botfiles.reading import BotFile, modules_beside, read_all
-from janken.arena.guest.guard import STOPPED, TOUCHED, nearest_existing, within
+from janken.arena.guest.watching import STOPPED, nearest_existing, within
 from janken.arena.hosting.failures import Failure
-from janken.arena.hosting.launching import Bot, Hosting, OpenSpielBot, Place, Program, at_home
-from janken.arena.hosting.mirror import Layout, Limits, Mirror, layout_with, nearby
+from janken.arena.hosting.launching import UNPACKED_AT, Bot, OpenSpielBot, Place, Program
+from janken.arena.hosting.mirror import Layout, Mirror, layout_with
 from janken.arena.hosting.opened import path_from
 from janken.errors import JankenError
-from janken.hand_ins import is_litter
+from janken.hand_ins import files_under, is_litter
+from janken.machine import holds_libraries
 from janken.text import printable, quote
 
-SMALL = Limits(size=20_000_000, files=1000, entries=10_000)
-WHOLE = Limits(size=4_000_000_000, files=100_000, entries=200_000)
+LARGEST_COPY, MOST_COPIED = 4_000_000_000, 100_000  # bytes and files
+TEMPORARY = "janken-seats-"  # starts the name of a worker's folder
 
+# What no result rests on: the standard streams, Java's counters, and libraries' caches.
+_SHARED = ("/dev/std", "/dev/fd/", "/proc/", "/tmp/hsperfdata_", os.path.expanduser("~/.cache/"))
 _UPGRADE = "--no-scratch lets it write to the real folder"
 
 
-@dataclass
 class _Needs:
-    """What is known of one bot. Its paths have no links in them."""
+    """What one bot needs of its place, as far as is known. Its paths have no links in them."""
 
-    working: str
-    scripts: list[str]
-    beside: list[str]  # what it may look for in the working folder, though it lies beside the bot
-    is_trapped: bool  # by Linux, rather than heard by Python
-    is_mirrored: bool
-    is_whole: bool = False
-    is_unpacked: bool = False
+    def __init__(self, bot: BotFile | Program) -> None:
+        if isinstance(bot, Program):
+            working, named = bot.folder, [os.path.join(bot.folder, word) for word in bot.own_words]
+        else:
+            working = os.path.dirname(bot.path) if bot.is_unpacked else os.curdir
+            named = [bot.path, *modules_beside(bot.path, bot.source)]
+        # On a cluster, the user's folders may be missing.
+        self.working = os.path.realpath(working if os.path.isdir(working) else os.curdir)
+        self.scripts = [os.path.realpath(path) for path in named if os.path.isfile(path)]
+        self.folders = {self.working, *map(os.path.dirname, self.scripts)}
+        self.extra = self._extra(bot) if isinstance(bot, BotFile) and self.scripts else {}
+        self.is_mirrored, self.is_whole = bool(self.extra), False
+
+    def _extra(self, bot: BotFile) -> Layout:
+        """What it expects in its working folder that is not there as it stands."""
+        home = Path(bot.path).parent.resolve()
+        if bot.is_unpacked:
+            return {str(p): ("code", self.working) for p in (*home.glob("*.py"), *self.scripts)}
+        if str(home) == self.working:
+            return {}
+        # As for open("weights.txt") in bots/a.py. Names may be put together, so a suffix will do.
+        code = read_all(self.scripts).decode("latin-1")
+        return {
+            place: ("alias", str(path))
+            for path in home.iterdir()
+            if (path.name if path.suffix in ("", ".py") else path.suffix) in code
+            and not is_litter(path.name)
+            and not os.path.lexists(place := os.path.join(self.working, path.name))
+        }
 
 
 class Scratch:
-    """One worker's mirrors, which lie in `folder`, and what it has learned of its bots."""
+    """One worker's mirrors, in its temporary folder, and what it has learned of its bots."""
 
-    def __init__(self, folder: str, hosting: Hosting, may_trap: bool) -> None:
-        self.folder, self._hosting, self._may_trap = os.path.realpath(folder), hosting, may_trap
+    def __init__(self, folder: str, *, is_on: bool, may_trap: bool) -> None:
+        self._folder, self._is_on, self._may_trap = os.path.realpath(folder), is_on, may_trap
         self._since = os.stat(folder).st_ctime
         self._needs: dict[Bot, _Needs] = {}
-        self._copied: set[str] = set()  # the files and folders that bots have tried to write in
-        self._layouts: dict[tuple[object, ...], Layout] = {}
+        self._tried: set[str] = set()  # the files and folders at which bots were stopped
+        self._copied: set[str] = set()
+        self._layout: Layout = {}
         self._idle: list[Mirror] = []
-        self._mirrors = 0
 
-    @contextmanager
-    def place(self, bot: Bot, folder: str) -> Iterator[Place]:
-        """For one process, whose seat has this folder. Afterwards it says how that went."""
+    def place(self, bot: Bot) -> Place:
+        """For one process of the bot, until `leave`."""
+        folder = tempfile.mkdtemp(dir=self._folder)
         if isinstance(bot, OpenSpielBot) or bot.packed:
-            yield Place(folder)
-            return
-        needs = self._needs[bot] = self._needs.get(bot) or self._first_needs(bot)
-        if not (self._hosting.scratch or needs.is_unpacked):
-            yield Place(folder, needs.working)
-            return
-        mirror = self._mirror_for(needs) if needs.is_mirrored else None
+            return Place(folder, folder)
+        needs = self._needs[bot] = self._needs.get(bot) or _Needs(bot)
+        if not (self._is_on or (isinstance(bot, BotFile) and bot.is_unpacked)):
+            return Place(folder, needs.working)
+        if isinstance(bot, Program) and not self._may_trap:
+            self._copy_all(needs)
+        own = (self._folder, *needs.folders)
         guard = {
-            "mirror": mirror.root if mirror else "",
+            "folder": folder,
+            "temporary": self._folder,
             # A folder that holds the temporary files too is not all the user's own.
-            "working": "" if within(self.folder, needs.working) else needs.working,
-            "copied": sorted(self._copied),
+            "working": "" if within(self._folder, needs.working) else needs.working,
+            "shared": [top for top in _SHARED if not any(path.startswith(top) for path in own)],
+            "tried": sorted(self._tried),
             "since": self._since,
+            "is_mirrored": needs.is_mirrored,
             "is_whole": needs.is_whole,
         }
-        place = Place(folder, needs.working, mirror, guard, needs.is_trapped)
-        try:
-            yield place
-        finally:
-            if mirror:
-                is_touched = needs.is_whole or Path(folder, TOUCHED).exists()
-                for path in mirror.undo()[:1] if is_touched else ():
-                    place.discarded = path_from(needs.working, Path(path))
-                self._idle.append(mirror)
-            if (note := Path(folder, STOPPED)).exists():
-                self._learn(json.loads(note.read_bytes() or "null"), bot, place)
+        mirror = self._mirror_for(needs) if needs.is_mirrored else None
+        return Place(folder, needs.working, mirror, guard, self._may_trap)
 
-    def _first_needs(self, bot: BotFile | Program) -> _Needs:
-        working, is_trapped = os.getcwd(), self._may_trap
-        if isinstance(bot, Program):
-            if os.path.isdir(bot.folder):  # not so on a cluster
-                working = os.path.realpath(bot.folder)
-            own = (word for word in bot.command if not shutil.which(os.path.basename(word)))
-            paths = (os.path.realpath(os.path.join(working, word)) for word in own)
-            scripts = list(filter(os.path.isfile, paths))
-            return _Needs(working, scripts, [], is_trapped, not is_trapped, not is_trapped)
-        home, modules = os.path.dirname(bot.path), modules_beside(bot.path, bot.source)
-        scripts = [os.path.realpath(path) for path in (bot.path, *modules) if os.path.isfile(path)]
-        if bot.is_unpacked:
-            return _Needs(os.path.realpath(home), scripts, [], is_trapped, True, is_unpacked=True)
-        beside = _looked_for(home, bot.source + read_all(modules).decode("latin-1"), working)
-        # Nobody wants to go through a breakpoint twice.
-        return _Needs(working, scripts, beside, is_trapped, bool(beside) or self._hosting.debug)
-
-    def _learn(self, path: str | None, bot: BotFile | Program, place: Place) -> None:
-        """The bot was stopped at this path, or at a write that could not be made out."""
-        needs = self._needs[bot]
-        place.starts_again = True
-        if path is None:
-            if not needs.is_trapped or isinstance(bot, Program):
-                needs.is_mirrored = needs.is_whole = True
-            needs.is_trapped = False
-            return
-        path = place.mirror.original_of(path) if place.mirror else path
-        place.discarded = place.discarded or path_from(needs.working, Path(path))
-        if place.mirror and nearest_existing(path) in self._copied:
+    def learn(self, bot: Bot, place: Place) -> bool:
+        """Whether the bot was stopped, and will get further in its next place."""
+        if (stopped_at := _stop_in(place)) is None:
+            return False
+        needs, path = self._needs[bot], stopped_at and nearest_existing(stopped_at)
+        if not path and place.is_trapped:
+            self._may_trap = False
+        elif path and not (place.mirror and place.guard and path in place.guard["tried"]):
+            self._tried.add(path)
+            needs.is_mirrored = True
+        elif not needs.is_whole:  # a link may have shown it the way to the real folder
+            self._copy_all(needs)
+        else:
             hint = f"name it from the working folder or the bot's own, or {_UPGRADE}"
-            place.refusal = Failure(f"wrote to {quote(place.discarded)} by its full path", hint)
-        self._copied.add(nearest_existing(path))
-        self._layouts.clear()
-        needs.is_mirrored = True
+            name = path_from(needs.working, stopped_at)
+            raise Failure(f"wrote to {quote(name)} by its full path", hint)
+        return True
+
+    def leave(self, place: Place) -> str:
+        """Take back the mirror. Returns one of the files that the bot wrote, if it wrote any."""
+        written = _stop_in(place)
+        for name, path in files_under(Path(place.unpacked)):
+            written = written if path.stat().st_mtime == UNPACKED_AT else f"{place.working}/{name}"
+        with suppress(OSError):  # which costs the mirror, if the bot has locked a folder in it
+            if place.mirror:
+                written = next(iter(place.mirror.lay(place.mirror.layout)), written)
+                self._idle.append(place.mirror)
+        shutil.rmtree(place.folder, ignore_errors=True)
+        return path_from(place.working, written) if written else ""
 
     def _mirror_for(self, needs: _Needs) -> Mirror:
-        if not self._idle:
-            self._mirrors += 1
-            self._idle.append(Mirror(os.path.join(self.folder, str(self._mirrors))))
-        key = needs.working, needs.is_whole, *needs.scripts, *needs.beside
-        layout = self._layouts[key] = self._layouts.get(key) or self._layout_for(needs)
-        mirror = self._idle.pop()
-        mirror.lay(layout)
-        for path, (kind, _) in layout.items() if needs.is_unpacked else ():
-            if kind == "copy" and path.endswith(".py") and within(path, needs.working):
-                code = at_home(Path(path).read_bytes(), mirror.place_of(needs.working))
-                mirror.rewrite(mirror.place_of(path), code)
+        """All bots get the same copies, so that a mirror changes little from one to the next."""
+        wanted = {*self._tried, *needs.folders, *needs.scripts}
+        if not (self._layout and wanted <= self._copied):
+            self._copied |= wanted
+            self._layout = layout_with(self._copied)
+        mirror = self._idle.pop() if self._idle else Mirror(tempfile.mkdtemp(dir=self._folder))
+        if mirror.layout != (layout := self._layout | needs.extra):
+            mirror.lay(layout)
         return mirror
 
-    def _layout_for(self, needs: _Needs) -> Layout:
-        homes = [*map(os.path.dirname, needs.scripts), needs.working]
-        copied, is_all = nearby(homes, WHOLE if needs.is_whole else SMALL)
-        if needs.is_whole and not is_all:
-            cause = (
-                f"a bot needs a copy of this folder, which holds over {WHOLE.size // 10**9} GB or "
-                f"{WHOLE.files:,} files; run from a smaller one, or {_UPGRADE}"
-            )
-            raise JankenError(cause, printable(needs.working))
-        if needs.is_whole:  # for ../data
-            copied |= nearby([os.path.dirname(needs.working)], SMALL)[0]
-        layout = layout_with({*copied, *homes, *needs.scripts, *self._copied})
-        for path in needs.beside:
-            layout[os.path.join(needs.working, os.path.basename(path))] = "alias", path
-        return layout
+    def _copy_all(self, needs: _Needs) -> None:
+        if not needs.is_whole:
+            above = re.findall(rb"""\.\.["'/\\, ]+(\w[\w.-]*)""", read_all(needs.scripts))
+            beside = (Path(needs.working).with_name(name.decode()) for name in above)
+            for top in {*needs.folders, *map(os.path.realpath, beside)}:
+                self._copied |= _all_under(top)
+            self._layout = {}
+            needs.is_mirrored = needs.is_whole = True
 
 
-def _looked_for(home: str, code: str, working: str) -> list[str]:
-    """For `open("weights.txt")` in bots/a.py: the data in bots/ that the working folder lacks."""
-    home = os.path.realpath(home)
-    if home == working or not os.path.isdir(home):
-        return []
-    data = [name for name in os.listdir(home) if not (name.endswith(".py") or is_litter(name))]
-    lacking = [name for name in data if not os.path.lexists(os.path.join(working, name))]
-    is_named = any((os.path.splitext(name)[1] or name) in code for name in lacking)
-    return [os.path.join(home, name) for name in lacking if is_named]
+def _stop_in(place: Place) -> str | None:
+    note = Path(place.folder, STOPPED)
+    return place.original_of(os.fsdecode(note.read_bytes())) if note.exists() else None
+
+
+def _all_under(top: str) -> set[str]:
+    """What it holds or links to, without history, libraries, and janken's temporary folders."""
+    found: set[str] = set()
+    size, waiting = 0, {top}
+    while waiting:
+        with suppress(OSError):
+            size += os.stat(path := waiting.pop()).st_size
+            found.add(path)
+            inner = (e for e in os.scandir(path) if not re.match(rf"\.git$|{TEMPORARY}", e.name))
+            waiting |= {os.path.realpath(e) for e in inner if not holds_libraries(e)} - found
+        if size > LARGEST_COPY or len(found) > MOST_COPIED:
+            limit = f"{LARGEST_COPY // 10**9} GB or {MOST_COPIED:,} files"
+            cause = f"a bot needs a copy of this, which holds over {limit}; use a smaller folder"
+            raise JankenError(f"{cause}, or {_UPGRADE}", printable(top))
+    return found
