@@ -137,7 +137,7 @@ def test_an_even_number_of_shapes_has_other_mixes():
         ("--values 1,inf", 1, "'inf' is not"),
         ("--values=-1,2", 1, "from 0 up"),
         ("--values ,", 1, "such as 0.5,1,2"),
-        ("--values 1", 1, "every pair a draw. Give more values"),
+        ("--values 1", 1, "all draws. Give more values"),
         ("--values 1 --target Pikes=31%", 1, "rounder shares"),
         ("--keep Nobody", 1, "unknown shape"),
         ("--keep Knights", 1, "'Knights' gains 0.4 a throw"),

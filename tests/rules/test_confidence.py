@@ -5,7 +5,7 @@ from scipy.optimize import linprog
 from janken import Rules
 from janken.balance import balance
 from janken.rules import Table, confidence
-from janken.rules.simplex import quick_mix
+from janken.rules.confidence import quick_mix
 
 
 def results(wins):

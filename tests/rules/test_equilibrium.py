@@ -106,7 +106,7 @@ def test_stakes_that_differ_a_millionfold_name_the_right_shapes():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("size", [41, 101, 103])
+@pytest.mark.parametrize("size", [41, 61, 103])
 def test_the_classic_game_nested_in_itself(size):
     stakes = np.zeros((size, size))
     for paper in range(1, size, 2):  # all shapes so far are the rock of the next game

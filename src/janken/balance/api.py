@@ -17,12 +17,6 @@ from janken.text import quote, some
 
 MOST_BY_PAIR = 301
 TOO_MANY_BY_PAIR = f"balancing by pair has a limit of {MOST_BY_PAIR} shapes: balance it by shape"
-_NO_PATCH = {  # the cause, and the values that would help
-    "none": ("no patch on {} meets the target", "more"),
-    "draws": ("the only patch on {} makes every pair a draw", "more"),
-    "time": (f"no patch on {{}} could be found in {scales.SECONDS} seconds", "evenly spaced"),
-    "size": ("the patches on {} are too many to search", "fewer"),
-}
 _NOT_PROVEN = f"This is the least patch found in {scales.SECONDS} seconds: it is not proven least."
 _WITHIN_NOISE = (
     "The imbalance is within the noise of the games played, so these changes may not be needed."
@@ -77,14 +71,9 @@ class Balancing:
 
     def report(self) -> report.Report:
         """The changes and the mixes as text, as `janken balance` prints them."""
-        table = self.original.table
+        goal = "an even mix" if is_even(self.target) else "the target"
+        patch = report.patch(self.changes, self.adjustments, self.original.table, goal)
         mixes, remarks = report.mixes(self.original, self.rules, self.target)
-        if not self.changes:
-            return report.Report((), report.no_change(self.target), [], [], mixes, remarks)
-        if self.adjustments:
-            patch = report.by_shape(self.changes, self.adjustments, table)
-        else:
-            patch = report.by_pair(self.changes, table)
         return report.Report(self.cautions, *patch, mixes, [*self.outcomes, *remarks])
 
 
@@ -114,26 +103,23 @@ def balance(
     given = None if is_any or values is None else scales.read_scale(values, rules.table)
     if by == "shape" and (given or kept.any()):
         raise InputError("balancing by shape changes every cell, so it can keep no pair or scale")
-    free = ~kept & ~np.eye(len(kept), dtype=bool)
+    free, mix = ~kept & ~np.eye(len(kept), dtype=bool), np.array(list(shares.values()))
 
-    if rules.meets(shares) and (not given or scales.is_on(given, rules.table, free)):
+    if rules.meets(shares) and not (given and free.any()):
         neutral = 1.0 if rules.table.kind == "multipliers" else 0.0
         adjustments = dict.fromkeys(rules.shapes if by == "shape" else (), neutral)
         return Balancing(shares, (), adjustments, rules, rules)
     if by == "shape":
-        (adjustments, new), cautions = _by_shape(rules, _mix(shares)), []
+        (adjustments, new), cautions = _by_shape(rules, mix), []
     else:
+        _check_that_shapes_can_move(rules, shares, free)
         own = scales.scale_of(rules) if values is None and is_even(shares) else None
-        new, doubt = _by_pair(rules, shares, free, given or own, must_fit=bool(given))
+        new, doubt = _by_pair(rules, mix, free, given or own, must_fit=bool(given))
         adjustments, cautions = {}, [each for each in (doubt, report.erasure(rules, new)) if each]
-    if rules.table.wins and is_within_noise(rules.table, shares):
-        cautions.append(_WITHIN_NOISE)
     changes, outcomes = cells.changes(rules, new), tuple(report.outcomes(rules, new, by))
+    if changes and rules.table.wins and is_within_noise(rules.table, shares):
+        cautions.append(_WITHIN_NOISE)
     return Balancing(shares, changes, adjustments, new, rules, tuple(cautions), outcomes)
-
-
-def _mix(shares: dict[str, float]) -> Array:
-    return np.array(list(shares.values()))
 
 
 def _kept(rules: Rules, keep: Iterable[str], keep_pairs: Iterable[Sequence[str]]) -> Marks:
@@ -150,29 +136,21 @@ def _kept(rules: Rules, keep: Iterable[str], keep_pairs: Iterable[Sequence[str]]
 
 
 def _by_pair(
-    rules: Rules, shares: dict[str, float], free: Marks, scale: scales.Scale | None, must_fit: bool
+    rules: Rules, mix: Array, free: Marks, scale: scales.Scale | None, must_fit: bool
 ) -> tuple[Rules, str | None]:
     """The new rules, and a caution if they are off the scale or not proven least."""
-    _check_that_shapes_can_move(rules, shares, free)
     if not scale:
-        return _with_free_values(rules, _mix(shares), free), None
+        return _with_free_values(rules, mix, free), None
     try:
-        patch = scales.least_change(rules.table, scale, _mix(shares), free)
+        new, is_proven = scales.least_change(rules, scale, mix, free)
     except scales.NoPatchError as error:
-        reason = error.reason
-    else:
-        if (new := rules.with_cells(patch.cells)).meets(shares):
-            return new, None if patch.is_proven_least else _NOT_PROVEN
-        reason = "none"  # it was only within the solver's tolerance
-    cause, better = _NO_PATCH[reason]
-    if not must_fit:
-        why = cause.format("the table's own scale")
-        return _with_free_values(rules, _mix(shares), free), f"This uses free values, as {why}."
-    helps = [f"Give {better} values"]
-    helps += [] if is_even(shares) else ["aim at rounder shares"]
-    helps += [] if free.sum() == free.size - len(free) else ["keep less"]
-    why = cause.format("that scale")
-    raise InputError(f"{why}. {', '.join(helps)}, or allow any values (--values any)")
+        if not must_fit:
+            caution = f"This uses free values, and not the table's own scale: {error.cause}."
+            return _with_free_values(rules, mix, free), caution
+        helps = f"Give {error.better} values, " + ("aim at rounder shares, " if np.ptp(mix) else "")
+        helps += "" if free.sum() == free.size - len(free) else "keep less, "
+        raise InputError(f"{error.cause}. {helps}or allow any values (--values any)") from None
+    return new, None if is_proven else _NOT_PROVEN
 
 
 def _check_that_shapes_can_move(rules: Rules, shares: dict[str, float], free: Marks) -> None:

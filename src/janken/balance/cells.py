@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from janken.rules import Rules
 from janken.rules.table import Kind
@@ -37,7 +38,13 @@ def stakes_of(rules: Rules) -> Array:
 
 
 def cells_of(rules: Rules) -> Array:
-    return np.array(rules.table.cells)
+    return np.array(rules.table.cells, dtype=float)
+
+
+def effects_of(rows: NDArray[np.intp], columns: NDArray[np.intp], mix: Array) -> sparse.csc_array:
+    """What a unit more for each row against its column does to every shape's gain against a mix."""
+    each = sparse.eye_array(len(mix), format="csc")
+    return sparse.csc_array(each[:, rows] * mix[columns] - each[:, columns] * mix[rows])
 
 
 def room_to_rise(rules: Rules) -> Array:
@@ -78,12 +85,8 @@ def tidied(rules: Rules, cells: Array) -> Array:
 
 def changes(old: Rules, new: Rules) -> tuple[Change, ...]:
     """Row by row, as the table lies."""
-    before, after = _as_written(old), _as_written(new)
+    before, after = (cells_of(x).T if x.table.is_turned else cells_of(x) for x in (old, new))
     rows, columns = np.nonzero(before != after)
     names = np.array(old.shapes, dtype=object)
     parts = names[rows], names[columns], before[rows, columns], after[rows, columns]
     return tuple(map(Change._make, zip(*(part.tolist() for part in parts), strict=True)))
-
-
-def _as_written(rules: Rules) -> Array:
-    return cells_of(rules).T if rules.table.is_turned else cells_of(rules)

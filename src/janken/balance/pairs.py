@@ -8,10 +8,10 @@ broken in different ways, and the plainest answer is kept.
 """
 
 import numpy as np
-from scipy import sparse
 from scipy.optimize import linprog
+from scipy.sparse import csc_array, hstack
 
-from janken.balance.cells import NOISE, Array, Marks
+from janken.balance.cells import NOISE, Array, Marks, effects_of
 from janken.errors import JankenError
 
 _TOLERANCE = 1e-10  # the finest that the solver takes
@@ -26,25 +26,13 @@ def least_change(stakes: Array, room: Array, target: Array, free: Marks) -> Arra
 
     `room` is how far each stake can rise.
     """
-    rows, columns = np.nonzero(np.triu(free, 1))
-    if not len(rows):
-        return None
-    row_wins = stakes[rows, columns] >= 0
-    winners, losers = np.where(row_wins, rows, columns), np.where(row_wins, columns, rows)
+    pairs = np.argwhere(np.triu(free, 1)).T
+    winners, losers = np.where(stakes[*pairs] >= 0, pairs, pairs[::-1])
     wins = stakes[winners, losers]
     most_growth, most_fall = room[winners, losers], room[losers, winners]
-
-    # What a unit more for a pair's winner does to each shape's gain against the target.
-    effects = sparse.csc_array(
-        (
-            np.concatenate([target[losers], -target[winners]]),
-            (np.concatenate([winners, losers]), np.tile(np.arange(len(wins)), 2)),
-        ),
-        shape=(len(target), len(wins)),
-    )
+    effects = effects_of(winners, losers, target)
     gains = np.where(free.any(axis=1), stakes @ target, 0)
-    growth = _solve(effects, gains, target, wins, most_growth, most_fall)
-    if growth is None:
+    if (growth := _solve(effects, gains, target, wins, most_growth, most_fall)) is None:
         return None
 
     new = _grown(wins, growth)
@@ -67,21 +55,16 @@ def _grown(wins: Array, growth: Array) -> Array:
 
 
 def _solve(
-    effects: sparse.csc_array,
-    gains: Array,
-    target: Array,
-    wins: Array,
-    most_growth: Array,
-    most_fall: Array,
+    effects: csc_array, gains: Array, target: Array, wins: Array, most_up: Array, most_down: Array
 ) -> Array | None:
     """How much each pair's win grows: with no reversal, or else with the least that will do."""
     unit = np.abs(gains).max() / target.max()
-    ways = sparse.hstack([effects, -effects, -effects], format="csr") / target.max()
+    ways = hstack([effects, -effects, -effects], format="csr") / target.max()
     needs = -gains / target.max() / unit
     is_thrown = target > 0  # any other shape may lose against the target
 
     def programme(costs: Array, most_reversed: Array) -> Array | None:
-        limits = np.concatenate([most_growth, wins, most_reversed]) / unit
+        limits = np.concatenate([most_up, wins, most_reversed]) / unit
         result = linprog(
             costs,
             A_ub=ways[~is_thrown],
@@ -100,9 +83,8 @@ def _solve(
             raise JankenError(f"SciPy could not balance these rules: {result.message}")
         return np.where(result.x > NOISE, result.x * unit, 0) if result.success else None
 
-    ones, zeros, is_draw = np.ones_like(wins), np.zeros_like(wins), wins == 0
-    total = np.concatenate([ones, ones, ones])
-    past_a_draw = np.maximum(most_fall - wins, 0)
+    total, zeros, is_draw = np.ones(3 * len(wins)), np.zeros_like(wins), wins == 0
+    past_a_draw = np.maximum(most_down - wins, 0)
     allowed = np.where(is_draw, past_a_draw, 0)  # a draw may go either way, and reverses nothing
     first = programme(total, allowed)
     if first is None:

@@ -9,23 +9,15 @@ import numpy as np
 from janken.balance.cells import Change, cells_of, stakes_of
 from janken.rules import Rules, Table
 from janken.rules.advice import amount, other_mixes, percent, span, varying
-from janken.rules.targets import is_even
 from janken.text import counted, some
 
 _OFF_THE_SCALE = 1.5  # times the largest stake
 _MUCH_ERASED = 0.25  # of the wins
+_ADD = "Add each shape's {} to its {}, and take its opponent's away."
 _ADJUSTMENTS = {
     "multipliers": ("factor", ".4f", "Multiply the damage that each shape deals by its factor."),
-    "win rates": (
-        "shift",
-        "+z.3f",
-        "Add each shape's shift to its log-odds, and take its opponent's away.",
-    ),
-    "stakes": (
-        "amount",
-        "+z.4g",
-        "Add each shape's amount to its stakes, and take its opponent's away.",
-    ),
+    "win rates": ("shift", "+z.3f", _ADD.format("shift", "log-odds")),
+    "stakes": ("amount", "+z.4g", _ADD.format("amount", "stakes")),
 }
 
 Rows = list[tuple[str, ...]]
@@ -42,30 +34,25 @@ class Report(NamedTuple):
     remarks: list[str]
 
 
-def no_change(target: dict[str, float]) -> str:
-    mix = "an even mix" if is_even(target) else "the target"
-    return f"The game is balanced already, and needs no change: no shape gains against {mix}."
-
-
-def by_pair(changes: Sequence[Change], table: Table) -> tuple[str, Rows, list[str]]:
-    """The heading, no adjustments, and the changes, with the two cells of a pair together."""
-    pairs: dict[frozenset[str], list[str]] = {}
+def patch(
+    changes: Sequence[Change], adjustments: dict[str, float], table: Table, goal: str
+) -> tuple[str, Rows, list[str]]:
+    """The heading, each shape's number if it has one, and the cells to change."""
+    if not changes:
+        why = f"no shape gains against {goal}"
+        return f"The game is balanced already, and needs no change: {why}.", [], []
+    if adjustments:
+        name, form, instruction = _ADJUSTMENTS[table.kind]
+        rows: Rows = [(shape, format(number, form)) for shape, number in adjustments.items()]
+        example = next((change for change in changes if change.row != change.column), changes[0])
+        lead = f"The balanced table (--out) has {len(changes):,} new cells, such as this one."
+        return instruction, [("shape", name), *rows], [lead, _in_words(example, table)]
+    pairs: dict[frozenset[str], list[str]] = {}  # so that a pair's two cells stand together
     for change in changes:
         pairs.setdefault(frozenset(change[:2]), []).append(_in_words(change, table))
     of_all = counted(comb(len(table.shapes), 2), "pair")
     heading = f"Change these {table.kind}, in {len(pairs):,} of {of_all}:"
     return heading, [], [line for lines in pairs.values() for line in lines]
-
-
-def by_shape(
-    changes: Sequence[Change], adjustments: dict[str, float], table: Table
-) -> tuple[str, Rows, list[str]]:
-    """The heading, each shape's number, and one of the changes."""
-    name, form, instruction = _ADJUSTMENTS[table.kind]
-    rows: Rows = [(shape, format(number, form)) for shape, number in adjustments.items()]
-    example = next((change for change in changes if change.row != change.column), changes[0])
-    lead = f"The balanced table (--out) has {len(changes):,} new cells, such as this one."
-    return instruction, [("shape", name), *rows], [lead, _in_words(example, table)]
 
 
 def _in_words(change: Change, table: Table) -> str:
@@ -85,25 +72,20 @@ def _in_words(change: Change, table: Table) -> str:
 
 def mixes(old: Rules, new: Rules, target: dict[str, float]) -> tuple[Rows, list[str]]:
     """The mixes before and after, and sentences on those that are not the only ones."""
-    sides = {"": (target, new.ranges())}
-    sentences = other_mixes(target, new.ranges())
-    if new is not old:
+    sides, sentences = {"": (target, new.ranges())}, other_mixes(target, new.ranges())
+    if new != old:
         sides = {" before": (old.equilibrium(), old.ranges()), " after": sides[""]}
-        sentences = [*other_mixes(*sides[" before"], "The mix before"), *_unpinned(new, target)]
+        sentences = other_mixes(*sides[" before"], "The mix before")
+        if others := other_mixes(*sides[" after"], "The mix after"):
+            always = all(target.values()) and len(target) % 2 == 0
+            why = ", as none can for an even number of shapes" if always else ""
+            sentences += [f"The changes do not pin the shares{why}.", *others]
     columns = [("shape", *old.shapes)]
     for when, (mix, ranges) in sides.items():
         columns.append((f"mix{when}", *map(percent, mix.values())))
         if ranges and varying(ranges):
             columns.append((f"range{when}", *(span(*ends) for ends in ranges.values())))
     return list(zip(*columns, strict=True)), sentences
-
-
-def _unpinned(new: Rules, target: dict[str, float]) -> Iterator[str]:
-    for sentence in other_mixes(target, new.ranges(), "The mix after"):
-        always = all(target.values()) and len(target) % 2 == 0
-        why = ", as none can for an even number of shapes" if always else ""
-        yield f"The changes do not pin the shares{why}."
-        yield sentence
 
 
 def erasure(old: Rules, new: Rules) -> str | None:

@@ -1,7 +1,7 @@
 """The least change that keeps every cell on a scale, such as 0.5, 1 and 2.
 
-This is one integer programme. Each way in which a pair could be rewritten is a variable of 0 or 1,
-and a pair takes at most one. The cost is the total change to the cells, and then their number.
+This is one integer programme. Each way in which a pair could be written is a variable of 0 or 1,
+and a pair takes exactly one. The cost is the total change to the cells, and then their number.
 """
 
 import math
@@ -9,49 +9,40 @@ import time
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cache, partial
-from itertools import product
-from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import LinearConstraint, milp
 
-from janken.balance.cells import Array, Marks
+from janken.balance.cells import Array, Marks, cells_of, effects_of, stakes_of
 from janken.errors import InputError
 from janken.rules import Rules, Table
 from janken.rules.table import less
 from janken.rules.targets import read_number
 from janken.text import quote
 
-SECONDS = 15
+SECONDS = 20
 _MOST_VALUES = 20
 _MOST_VALUES_GIVEN = 101
 _CELLS_TO_A_VALUE = 3
-_MOST_WAYS = 70_000  # with more, the solver overruns its time before it has begun to search
+_MOST_WAYS = 80_000  # with more, the solver overruns its time before it has begun to search
 _MOST_STEPS = 10_000  # in the largest change: totals less than a step apart may count as equal
 _MOST_WITH_OUTCOMES = 30  # shapes: past that, the last tie is not worth the time
 _INFEASIBLE = 2
 
 Scale = tuple[float, ...]
-Reason = Literal["none", "draws", "time", "size"]
 
 
 class NoPatchError(Exception):
-    """There is no patch on the scale, or only one of draws, or the search was past its limits."""
+    """Why no patch on a scale was found, and what kind of values might have one."""
 
-    def __init__(self, reason: Reason) -> None:
-        self.reason = reason
-
-
-class Patch(NamedTuple):
-    cells: Array
-    is_proven_least: bool
+    def __init__(self, cause: str = "", better: str = "more") -> None:
+        self.cause, self.better = cause or "no patch on the scale meets the target", better
 
 
 def scale_of(rules: Rules) -> Scale | None:
     """The few values that a table's cells use, or None if they use too many to be a scale."""
-    cells = np.array(rules.table.cells, dtype=float)
-    cells = cells[~np.eye(len(cells), dtype=bool)]
+    cells = cells_of(rules)[~np.eye(len(rules.shapes), dtype=bool)]
     values = np.unique(cells) + 0
     is_a_scale = len(values) <= min(_MOST_VALUES, len(cells) / _CELLS_TO_A_VALUE)
     return tuple(values.tolist()) if is_a_scale else None
@@ -78,133 +69,85 @@ def read_scale(values: object, table: Table) -> Scale:
     return tuple(sorted(scale))
 
 
-def least_change(table: Table, scale: Scale, target: Array, free: Marks) -> Patch:
-    """The new cells. Only the pairs marked in `free` change, and all of those end on the scale."""
-    programme = _Programme(table, scale, target, free)
-    try:
-        return programme.patch(most_reversed=0)
-    except NoPatchError as error:
-        if error.reason != "none":
-            raise
-        if programme.allows_all_draws:
-            raise NoPatchError("draws") from None
-    return programme.patch(programme.fewest_reversed())
+def least_change(rules: Rules, scale: Scale, target: Array, free: Marks) -> tuple[Rules, bool]:
+    """The new rules, with the `free` pairs on the scale, and whether they are proven least."""
+    deadline, cells, stakes = time.monotonic() + SECONDS, cells_of(rules), stakes_of(rules)
+    pairs = np.argwhere(np.triu(free, 1))
+    olds = np.column_stack([cells[*pairs.T], cells.T[*pairs.T]])
+    ways_of, ways, in_all = cache(partial(_ways, rules.table, scale)), [], 0
+    for old in olds.tolist():
+        ways.append(ways_of(*old))
+        if (in_all := in_all + len(ways[-1])) > _MOST_WAYS:
+            raise NoPatchError("the patches on the scale are too many to search", "fewer")
 
+    # From here on, an array has one entry for each way.
+    pair, new = np.repeat(np.arange(len(pairs)), list(map(len, ways))), np.concatenate(ways)
+    rows, columns = pairs[pair].T
+    before = stakes[rows, columns]
+    after = new[:, 0] if rules.table.kind == "stakes" else new[:, 0] - new[:, 1]
+    reverses, sizes = before * after < 0, np.abs(new - olds[pair])
+    step = _common_step(sizes)
+    # The total, then the cells, then the outcomes that change. Each outweighs all of the next.
+    costs = sizes.sum(axis=1) / step * cells.size + (sizes > 0).sum(axis=1)
+    if len(cells) <= _MOST_WITH_OUTCOMES:
+        costs = costs * len(pairs) + (np.sign(after) != np.sign(before))
 
-class _Programme:
-    """The ways to rewrite each pair, and what a choice of them must achieve."""
+    shares, kept = target / target.max(), np.where(free, 0, stakes)
+    effects = effects_of(rows, columns, shares) * ((after - before) / step)
+    needs = -stakes @ shares / step
+    demands = [
+        LinearConstraint(effects, np.where(target > 0, needs, -np.inf), needs),  # unthrown may lose
+        LinearConstraint(sparse.eye_array(len(pairs), format="csc")[:, pair], 1, 1),
+        LinearConstraint(after != 0, stakes.any() and not kept.any()),  # some win is left
+    ]
 
-    def __init__(self, table: Table, scale: Scale, target: Array, free: Marks) -> None:
-        self._deadline = time.monotonic() + SECONDS
-        self._cells = cells = np.array(table.cells, dtype=float)
-        pairs = np.argwhere(np.triu(free, 1))
-        olds = np.column_stack([cells[*pairs.T], cells.T[*pairs.T]])
-        rewrites = cache(partial(_rewrites, table, scale))
-        ways, counts, in_all = [], [], 0
-        for old in olds.tolist():
-            ways.append(rewrites(*old))
-            counts.append(len(ways[-1].others))
-            in_all += counts[-1]
-            if in_all > _MOST_WAYS or time.monotonic() > self._deadline:
-                raise NoPatchError("size" if in_all > _MOST_WAYS else "time")
-        if not in_all:
-            raise NoPatchError("none")
-
-        # From here on, an array has one entry for each way.
-        pair, way = np.repeat(np.arange(len(pairs)), counts), np.arange(in_all)
-        self._rows, self._columns = rows, columns = pairs[pair].T
-        self._new = np.array([new for each in ways for new in each.others])
-        stakes, per_stake = np.array(table.stakes()), 2 if table.kind == "stakes" else 1
-        before, after = stakes[rows, columns], np.subtract(*self._new.T) / per_stake
-        self._reverses = before * after < 0
-        self.allows_all_draws = len(set(pair[(after == 0) & (before != 0)])) == (stakes > 0).sum()
-
-        sizes = np.abs(self._new - olds[pair])
-        step = _common_step(sizes)
-        # The total, then the cells, then the outcomes that change. Each outweighs all of the next.
-        self._costs = sizes.sum(axis=1) / step * cells.size + (sizes > 0).sum(axis=1)
-        if len(cells) <= _MOST_WITH_OUTCOMES:
-            self._costs = self._costs * len(pairs) + (np.sign(after) != np.sign(before))
-
-        shares, growth = target / target.max(), (after - before) / step
-        effects = np.concatenate([growth * shares[columns], -growth * shares[rows]])
-        places = np.concatenate([rows, columns]), np.tile(way, 2)
-        needs = -stakes @ shares / step
-        self._demands = [
-            LinearConstraint(  # a shape with no share may lose against the target
-                sparse.csc_array((effects, places), shape=(len(cells), len(way))),
-                np.where(target > 0, needs, -np.inf),
-                needs,
-            ),
-            LinearConstraint(
-                sparse.csc_array((np.ones(len(way)), (pair, way)), shape=(len(pairs), len(way))),
-                [not each.may_stay for each in ways],
-                1,
-            ),
-            LinearConstraint((after != 0) * 1 - (before != 0), 1 - (stakes > 0).sum()),  # a win
-        ]
-
-    def fewest_reversed(self) -> int:
-        """How many winners must change."""
-        return int(self._reverses[self._choose(self._reverses, math.inf)[0]].sum())
-
-    def patch(self, most_reversed: int) -> Patch:
-        chosen, is_proven = self._choose(self._costs, most_reversed)
-        cells, rows, columns = self._cells.copy(), self._rows[chosen], self._columns[chosen]
-        cells[rows, columns], cells[columns, rows] = self._new[chosen].T
-        return Patch(cells, is_proven)
-
-    def _choose(self, costs: Array | Marks, most_reversed: float) -> tuple[Marks, bool]:
+    def choose(costs: Array | Marks, most_reversed: float) -> tuple[Marks, bool] | None:
         result = milp(
             costs,
             integrality=1,
             bounds=(0, 1),
-            constraints=[*self._demands, LinearConstraint(self._reverses, 0, most_reversed)],
-            options={"mip_rel_gap": 0, "time_limit": max(self._deadline - time.monotonic(), 0)},
+            constraints=[*demands, LinearConstraint(reverses, 0, most_reversed)],
+            options={"mip_rel_gap": 0, "time_limit": max(deadline - time.monotonic(), 0)},
         )
-        if result.x is None:
-            raise NoPatchError("none" if result.status == _INFEASIBLE else "time")
-        return result.x > 0.5, result.success
+        if result.x is None and result.status != _INFEASIBLE:
+            cause = f"no patch on the scale was found in {SECONDS} seconds"
+            raise NoPatchError(cause, "evenly spaced")
+        return None if result.x is None else (result.x > 0.5, result.success)
+
+    if not (found := choose(costs, most_reversed=0)):
+        if not kept.any() and len(set(pair[after == 0])) == len(pairs):
+            raise NoPatchError("the only patch on the scale that reverses no winner is all draws")
+        fewest = choose(reverses, math.inf)
+        if not (found := fewest and choose(costs, reverses[fewest[0]].sum())):
+            raise NoPatchError
+    chosen, is_proven = found
+    cells[rows[chosen], columns[chosen]], cells[columns[chosen], rows[chosen]] = new[chosen].T
+    if not (patched := rules.with_cells(cells)).meets(dict(zip(rules.shapes, target, strict=True))):
+        raise NoPatchError  # it was only within the solver's tolerance
+    return patched, is_proven
 
 
-class _Rewrites(NamedTuple):
-    may_stay: bool
-    others: list[tuple[float, float]]
+def _ways(table: Table, scale: Scale, cell: float, mirror: float) -> Array:
+    """A pair's cheapest two cells on the scale, for each stake that it could take."""
+    old, new = np.array([cell, mirror]), np.reshape(np.meshgrid(scale, scale), (2, -1)).T
+    largest = max(map(abs, [*scale, cell, mirror])) or 1
 
+    def rounded(figures: Array) -> Array:
+        return np.round(figures / largest, 12)
 
-def is_on(scale: Scale, table: Table, free: Marks) -> bool:
-    """Whether all the pairs marked in `free` are on the scale already."""
-    cells = np.array(table.cells)
-    pairs = set(zip(cells[free].tolist(), cells.T[free].tolist(), strict=True))
-    return all(_rewrites(table, scale, *pair).may_stay for pair in pairs)
-
-
-def _rewrites(table: Table, scale: Scale, cell: float, mirror: float) -> _Rewrites:
-    """A pair's cheapest cells on the scale, for each stake that it could take."""
-
-    def upheaval(new: tuple[float, float]) -> tuple[float, int, float]:
-        """The total, then the cells that change. At a tie, a cell is lowered and not raised."""
-        sizes = abs(less(new[0], cell)), abs(less(new[1], mirror))
-        return less(sizes[0], -sizes[1]), sum(map(bool, sizes)), sum(new)
-
-    cheapest: dict[float, tuple[float, float]] = {}
-    for new in sorted(_on_the_scale(table, scale, cell, mirror), key=upheaval):
-        cheapest.setdefault(less(*new), new)
-    others = [new for new in cheapest.values() if upheaval(new)[0]]
-    return _Rewrites(len(others) < len(cheapest), others)
-
-
-def _on_the_scale(
-    table: Table, scale: Scale, cell: float, mirror: float
-) -> Iterable[tuple[float, float]]:
-    """The cells that a pair may have. A multiplier of 0 is an immunity: none comes or goes."""
-    if table.kind == "multipliers":
-        values = [value for value in scale if value]
-        return product(values if cell else [0.0], values if mirror else [0.0])
-    whole = _total(table)
-    totals = whole, less(cell, -mirror)  # win rates that leave room for draws may go on doing so
-    pairs = [(one, other) for one in scale for other in scale if less(one, -other) in totals]
-    return [*pairs, (whole / 2, whole / 2)]
+    if table.kind == "multipliers":  # a 0 is an immunity: none comes or goes
+        new = np.where(old, new, 0)
+        new = new[((new == 0) == (old == 0)).all(axis=1)]
+    else:  # win rates that leave room for draws may go on doing so
+        adds_up = (rounded(new.sum(axis=1) - [[_total(table)], [cell + mirror]]) == 0).any(axis=0)
+        new = np.vstack([new[adds_up], [_total(table) / 2] * 2])
+    if not len(new):
+        raise NoPatchError
+    new = np.where(rounded(new - old), new, old)
+    # By the total, then by the cells that change. At a tie, a cell is lowered and not raised.
+    total = rounded(np.abs(new - old).sum(axis=1))
+    new = new[np.lexsort([new.sum(axis=1), (new != old).sum(axis=1), total])]
+    return new[np.unique(rounded(new[:, 0] - new[:, 1]), return_index=True)[1]]
 
 
 def _total(table: Table) -> float:
@@ -214,7 +157,6 @@ def _total(table: Table) -> float:
 
 def _common_step(sizes: Array) -> float:
     """What all the sizes are multiples of. The solver is far quicker with whole numbers."""
-    parts = [
-        Fraction(size).limit_denominator(_MOST_STEPS) for size in set(sizes.flat / sizes.max())
-    ]
-    return float(sizes.max() / min(math.lcm(*(part.denominator for part in parts)), _MOST_STEPS))
+    largest = float(sizes.max()) or 1
+    parts = (Fraction(size / largest).limit_denominator(_MOST_STEPS) for size in set(sizes.flat))
+    return largest / min(math.lcm(*(part.denominator for part in parts)), _MOST_STEPS)

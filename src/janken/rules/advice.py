@@ -18,7 +18,7 @@ Ranges = dict[str, tuple[float, float]]
 
 
 class Standing(NamedTuple):
-    """The figures that a verdict rests on. Most are as the method of `Rules` gives them."""
+    """What a verdict or a picture rests on. Most figures are as a method of `Rules` gives them."""
 
     table: Table
     target: dict[str, float] | None  # None for the even mix
@@ -29,6 +29,11 @@ class Standing(NamedTuple):
     dead: tuple[str, ...]
     is_sure: bool  # of which shapes are in the mix
     intervals: Ranges  # empty, unless the table has counts
+
+    def ends(self, shape: str) -> tuple[float, float]:
+        """The least and greatest share that a shape can be said to have."""
+        known, share = self.intervals or self.ranges or {}, self.mix[shape]
+        return known.get(shape, (share, share)) if self.is_sure else (0, 1)
 
 
 def percent(share: float) -> str:
@@ -69,7 +74,13 @@ def advise(standing: Standing) -> Iterator[str]:
     edge = max(*gains, 0) if target else max(map(abs, gains))
     negligible = _NEGLIGIBLE * _usual_size(table) if edge else 0
     is_right = "meets its target" if target else "is balanced"
-    if table.wins and _is_within_noise(standing):
+    is_noise, gainers = False, {shape for shape, gain in standing.strength.items() if gain > 0}
+    if table.wins:
+        from janken.rules.confidence import is_within_noise, surely_gain
+
+        is_noise = is_within_noise(table, target or dict.fromkeys(table.shapes, 1))
+        gainers &= surely_gain(table)
+    if is_noise:
         yield f"Any imbalance is within the noise: it may be that the game {is_right}."
         yield from _dead(standing, 0)
     elif not edge:
@@ -86,7 +97,7 @@ def advise(standing: Standing) -> Iterator[str]:
         yield from _dead(standing, 0)
     else:
         yield "The game is not balanced: some shapes gain more than they lose."
-        yield from _strong(standing)
+        yield from _strong(standing, gainers)
         yield from _dead(standing, 0)
         yield from _nearly_dead(standing)
     if not standing.is_sure:
@@ -94,12 +105,6 @@ def advise(standing: Standing) -> Iterator[str]:
         yield f"janken cannot tell which shapes are never worth throwing: they {why}."
     elif not table.wins:
         yield from other_mixes(standing.mix, standing.ranges)
-
-
-def _is_within_noise(standing: Standing) -> bool:
-    from janken.rules.confidence import is_within_noise
-
-    return is_within_noise(standing.table, standing.target or dict.fromkeys(standing.mix, 1.0))
 
 
 def _usual_size(table: Table) -> float:
@@ -118,63 +123,33 @@ def _at_most(edge: float, table: Table) -> str:
     return f"{max(points, 0.01):g} points: no shape's mean win rate is further from even"
 
 
-def _shares(standing: Standing) -> Ranges:
-    """The least and greatest share that each shape can be said to have."""
-    if not standing.is_sure:
-        return dict.fromkeys(standing.mix, (0, 1))
-    points = {shape: (share, share) for shape, share in standing.mix.items()}
-    return standing.intervals or standing.ranges or points
-
-
-def _gainers(standing: Standing) -> set[str]:
-    """The shapes that gain against a random opponent, and not by luck."""
-    gainers = {shape for shape, gain in standing.strength.items() if gain > 0}
-    if not standing.table.wins:
-        return gainers
-    from janken.rules.confidence import surely_gain
-
-    return gainers & surely_gain(standing.table)
-
-
-def _strong(standing: Standing) -> Iterator[str]:
-    """A shape is judged by the least share that it can have."""
-    shares, strength, even = _shares(standing), standing.strength, 1 / len(standing.mix)
-    least = {shape: round(ends[0], 9) for shape, ends in shares.items()}
-    often = [shape for shape in shares if round(least[shape] / even, 6) >= _TOO_STRONG]
-    named = {s: f"{s} ({span(*shares[s])})" for s in sorted(often, key=lambda s: -least[s])}
-    gainers = _gainers(standing)
+def _strong(standing: Standing, gainers: set[str]) -> Iterator[str]:
+    """A shape is judged by the least share that it can have. `gainers` beat a random opponent."""
+    ends, strength, even = standing.ends, standing.strength, 1 / len(standing.mix)
+    least = {shape: round(ends(shape)[0], 9) for shape in standing.mix}
+    often = [shape for shape in least if round(least[shape] / even, 6) >= _TOO_STRONG]
+    named = {s: f"{s} ({span(*ends(s))})" for s in sorted(often, key=lambda s: -least[s])}
     if strong := [shape for shape in named if shape in gainers]:
         yield (
             f"Too strong: {some(map(named.__getitem__, strong), _MOST_NAMED)}. "
             f"{'It takes' if len(strong) == 1 else 'Each takes'} well over an even "
             f"{percent(even)} of the mix, and gains against a random opponent."
         )
-    prey = _prey(standing, [shape for shape in named if shape not in gainers])
-    if prey:
-        answers = (f"{named[shape]} answers {other}" for shape, other in prey.items())
+    answers = []
+    for hunter in (shape for shape in named if shape not in gainers):
+        place, mix = standing.table.shapes.index(hunter), enumerate(standing.mix.items())
+        winnings = {prey: standing.table.stake(place, i) * share for i, (prey, share) in mix}
+        if max(winnings.values()) > 0:
+            answers.append(f"{named[hunter]} answers {max(winnings, key=winnings.__getitem__)}")
+    if answers:
         yield f"Picked often as the answer to another shape: {some(answers, _MOST_NAMED)}."
     best = max(strength, key=strength.__getitem__)
     if best in gainers and all(strength[shape] < strength[best] for shape in strong):
-        is_dead = best in standing.dead
-        fate = "loses against the mix" if is_dead else f"is {span(*shares[best])} of the mix"
-        yield (
-            f"Against a random opponent {best} gains most, {amount(strength[best])} a throw, "
-            f"and {fate}."
-        )
-    for shape in shares:
-        if least[shape] >= 0.5:
-            yield f"{shape} takes at least half of the mix: {span(*shares[shape])}."
-
-
-def _prey(standing: Standing, hunters: list[str]) -> dict[str, str]:
-    """For each, the shape in the mix that it wins most from, if it beats any."""
-    mix, prey = standing.mix, {}
-    stakes = dict(zip(mix, standing.table.stakes(), strict=True)) if hunters else {}
-    for hunter in hunters:
-        winnings = {s: stake * mix[s] for s, stake in zip(mix, stakes[hunter], strict=True)}
-        if max(winnings.values()) > 0:
-            prey[hunter] = max(winnings, key=winnings.__getitem__)
-    return prey
+        fate = f"is {span(*ends(best))} of" if best not in standing.dead else "loses against"
+        gain = f"{amount(strength[best])} a throw"
+        yield f"Against a random opponent {best} gains most, {gain}, and {fate} the mix."
+    for shape in (shape for shape in least if least[shape] >= 0.5):
+        yield f"{shape} takes at least half of the mix: {span(*ends(shape))}."
 
 
 def _dead(standing: Standing, negligible: float) -> Iterator[str]:
@@ -184,11 +159,7 @@ def _dead(standing: Standing, negligible: float) -> Iterator[str]:
 
 def _nearly_dead(standing: Standing) -> Iterator[str]:
     """A shape is judged by the greatest share that it can have."""
-    shares = _shares(standing)
-    rare = [
-        f"{shape} ({span(*ends)})"
-        for shape, ends in shares.items()
-        if ends[1] * len(shares) < _NEARLY_DEAD and shape not in standing.dead
-    ]
-    if rare:
+    alive = {shape: standing.ends(shape) for shape in standing.mix if shape not in standing.dead}
+    little = _NEARLY_DEAD / len(standing.mix)
+    if rare := [f"{shape} ({span(*ends)})" for shape, ends in alive.items() if ends[1] < little]:
         yield f"Nearly dead, with under a quarter of an even share: {some(rare, _MOST_NAMED)}."

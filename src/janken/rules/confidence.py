@@ -8,14 +8,17 @@ from collections.abc import Callable
 from typing import TypedDict
 
 import numpy as np
+from scipy.optimize import nnls
+from scipy.special import chdtrc
 
-from janken.rules.simplex import Array, quick_mix
+from janken.rules.equilibrium import Array
 from janken.rules.table import Table
 
 MOST_SAMPLED = 200  # shapes, for which there is time for 100 samples
 UNLIKELY = 0.05
 _SAMPLES = 1000
 _MOST_WORK = 100 * MOST_SAMPLED**3  # a sample's time grows as the cube of the shapes
+_DIGITS = 9  # of a share: the rest is rounding
 _DEVIATIONS = 1.645  # a normal error passes this many with a chance of `UNLIKELY`
 
 Progress = Callable[[int, int], object]
@@ -51,6 +54,17 @@ def sample(table: Table, progress: Progress | None) -> dict[str, Confidence] | N
     }
 
 
+def quick_mix(stakes: Array) -> Array:
+    """One mix that cannot be beaten, in a fraction of the time that `linprog` takes to start.
+
+    Against it each shape's gain and shortfall add up to 0, and no share or shortfall is negative.
+    """
+    size = len(stakes)
+    equations = np.block([[stakes / np.abs(stakes).max(), np.eye(size)], [np.repeat([1, 0], size)]])
+    mix: Array = nnls(equations, np.eye(size + 1)[-1], maxiter=100 * size)[0][:size]
+    return mix.round(_DIGITS)
+
+
 def surely_gain(table: Table) -> set[str]:
     """The shapes that gain against a random opponent by more than chance explains."""
     gains, spread = _gains(table, np.ones(len(table.shapes)))
@@ -60,8 +74,6 @@ def surely_gain(table: Table) -> set[str]:
 
 def is_within_noise(table: Table, target: dict[str, float]) -> bool:
     """Whether a game that meets the target could well give these results, by a chi-squared test."""
-    from scipy.special import chdtrc
-
     mix = np.array(list(target.values()))
     gains, spread = _gains(table, mix)
     matters = (mix > 0) | (gains > 0)  # a shape with no share may lose

@@ -6,8 +6,8 @@ Everything is placed by hand, in inches, since a layout engine would take longer
 import cmath
 import math
 import textwrap
-from itertools import permutations
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import rcParams
@@ -18,8 +18,7 @@ from matplotlib.patches import Circle, Polygon
 from matplotlib.text import Text
 from numpy.typing import NDArray
 
-from janken.rules.advice import amount, percent, span
-from janken.rules.confidence import Confidence
+from janken.rules.advice import Standing, amount, percent, span
 from janken.rules.figures import plain
 from janken.rules.schema import PLAIN_VERB
 
@@ -43,25 +42,8 @@ _OTHER_SCRIPTS = (
     "Symbola",
 )
 
-
 Points = NDArray[np.complex128]
-
-
-class Game(Protocol):
-    """What a picture needs of `Rules`."""
-
-    @property
-    def shapes(self) -> tuple[str, ...]: ...
-    @property
-    def payoffs(self) -> tuple[tuple[float, ...], ...]: ...
-    @property
-    def balanced(self) -> bool: ...
-    def stake(self, opponent: str, you: str) -> float: ...
-    def verb(self, winner: str, loser: str) -> str | None: ...
-    def strength(self) -> dict[str, float]: ...
-    def confidence(self) -> dict[str, Confidence] | None: ...
-    def against_mix(self) -> dict[str, float]: ...
-    def never_worth_throwing(self) -> tuple[str, ...]: ...
+Verbs = Mapping[str, Mapping[str, str]]  # by winner, and then by loser
 
 
 class _Arrow(NamedTuple):
@@ -76,8 +58,8 @@ class _Arrow(NamedTuple):
         return np.asarray(self.tail + steps * (self.tip - self.tail))
 
 
-def draw(rules: Game, mix: dict[str, float]) -> Figure:
-    figure = _circle(rules, mix) if len(mix) <= _MOST_IN_A_CIRCLE else _heat_map(rules, mix)
+def draw(game: Standing, verbs: Verbs) -> Figure:
+    figure = _circle(game, verbs) if len(game.mix) <= _MOST_IN_A_CIRCLE else _heat_map(game)
     if not "".join(text.get_text() for text in figure.findobj(Text)).isascii():
         installed = get_font_names()
         families = [*rcParams["font.family"], *(f for f in _OTHER_SCRIPTS if f in installed)]
@@ -92,51 +74,48 @@ def _cut(text: str) -> str:
     return text if len(text) <= _LONGEST_NAME else f"{text[: half - 1]}...{text[2 - half :]}"
 
 
-def _circle(rules: Game, mix: dict[str, float]) -> Figure:
-    dead, confidence = rules.never_worth_throwing(), rules.confidence()
-    size = len(mix)
+def _circle(game: Standing, verbs: Verbs) -> Figure:
+    mix, dead, intervals, size = game.mix, game.dead, game.intervals, len(game.mix)
     radius = 0.8 + 0.35 * size
     centres = {
         shape: radius * 1j * cmath.exp(-2j * math.pi * (position - (size % 2 == 0) / 2) / size)
-        for position, shape in enumerate(rules.shapes)
+        for position, shape in enumerate(mix)
     }
     # A disc's area is its share, as far as it can still be seen.
     discs = {s: max(0.52 * math.sqrt(share / max(mix.values())), 0.12) for s, share in mix.items()}
     colours = {s: _DEAD if s in dead else c for s, c in zip(mix, _COLOURS, strict=False)}
 
     half_width = radius + 1.5
-    top = max(centre.imag for centre in centres.values()) + (1.4 if confidence else 1.15)
-    bottom = min(centre.imag for centre in centres.values()) - (2 if confidence else 1.6)
+    top = max(centre.imag for centre in centres.values()) + (1.4 if intervals else 1.15)
+    bottom = min(centre.imag for centre in centres.values()) - (2 if intervals else 1.6)
     figure = Figure(figsize=(2 * half_width, top - bottom), dpi=_DPI)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-half_width, half_width), ylim=(bottom, top))
     axes.set_axis_off()
 
-    largest = max(map(max, rules.payoffs))
-    has_stakes = any(stake not in (-1, 0, 1) for row in rules.payoffs for stake in row)
-    arrows = []
-    for winner, loser in permutations(rules.shapes, 2):
-        if verb := rules.verb(winner, loser):
-            stake = rules.stake(loser, winner)
-            words = [] if verb == PLAIN_VERB else [_cut(verb)]
-            heading = (centres[loser] - centres[winner]) / abs(centres[loser] - centres[winner])
-            arrow = _Arrow(
-                tail=centres[winner] + heading * (discs[winner] + 0.06),
-                tip=centres[loser] - heading * (discs[loser] + 0.06),
-                width=0.008 + 0.06 * (stake / largest) if has_stakes else 0.028,
-                colour=colours[winner],
-                words=" ".join([*words, f"+{amount(stake)}"] if has_stakes else words),
-            )
-            arrows.append(arrow)
-            _shaft(axes, arrow)
-    _captions(axes, [arrow for arrow in arrows if arrow.words], arrows)
+    stakes = np.array(game.table.stakes())
+    has_stakes, arrows = not np.isin(stakes, (-1, 0, 1)).all(), []
+    for place in np.argwhere(stakes > 0):
+        winner, loser = (game.table.shapes[position] for position in place)
+        stake, verb = stakes[*place], verbs[winner][loser]
+        words = [] if verb == PLAIN_VERB else [_cut(verb)]
+        heading = (centres[loser] - centres[winner]) / abs(centres[loser] - centres[winner])
+        arrow = _Arrow(
+            tail=centres[winner] + heading * (discs[winner] + 0.06),
+            tip=centres[loser] - heading * (discs[loser] + 0.06),
+            width=0.008 + 0.06 * (stake / stakes.max()) if has_stakes else 0.028,
+            colour=colours[winner],
+            words=" ".join([*words, f"+{amount(stake)}"] if has_stakes else words),
+        )
+        arrows.append(arrow)
+        _shaft(axes, arrow)
+    _captions(axes, arrows)
     for shape, centre in centres.items():
-        interval = confidence and span(confidence[shape]["low"], confidence[shape]["high"])
-        _disc(axes, centre, discs[shape], colours[shape], shape, mix[shape], interval or None)
+        _disc(axes, centre, discs[shape], colours[shape], game, shape)
 
     key = "An arrow points at the loser" + (", and is as wide as its stake" if has_stakes else "")
     key += ".\nA disc shows a share of the unbeatable mix"
     key += "; grey is never worth throwing." if dead else "."
-    key += "\nIn brackets is a 90% interval for the true share." if confidence else ""
+    key += "\nIn brackets is a 90% interval for the true share." if intervals else ""
     axes.text(0, bottom + 0.12, key, ha="center", va="bottom", size=9, color=_FAINT)
     return figure
 
@@ -149,10 +128,10 @@ def _shaft(axes: Axes, arrow: _Arrow) -> None:
     axes.add_artist(Polygon(np.column_stack([outline.real, outline.imag]), facecolor=arrow.colour))
 
 
-def _captions(axes: Axes, captioned: list[_Arrow], arrows: list[_Arrow]) -> None:
+def _captions(axes: Axes, arrows: list[_Arrow]) -> None:
     """Each arrow's words, as near its middle as keeps them clear of other words and arrows."""
     written = np.array([np.inf], dtype=complex)
-    for arrow in captioned:
+    for arrow in (arrow for arrow in arrows if arrow.words):
         length = abs(arrow.tip - arrow.tail)
         reach = 0.04 * len(arrow.words) / length
         slack = max(0.5 - reach - 0.2 / length, 0)
@@ -182,25 +161,15 @@ def _touches(places: Points, others: Points) -> NDArray[np.float64]:
     return np.asarray((abs(places[..., None] - others) < 0.17).any(axis=2).mean(axis=1))
 
 
-def _disc(
-    axes: Axes,
-    centre: complex,
-    radius: float,
-    colour: str,
-    name: str,
-    share: float,
-    interval: str | None,
-) -> None:
-    axes.add_artist(Circle((centre.real, centre.imag), radius, facecolor=colour))
-    lines = textwrap.wrap(_cut(name), 13)
+def _disc(axes: Axes, centre: complex, radius: float, ink: str, game: Standing, shape: str) -> None:
+    axes.add_artist(Circle((centre.real, centre.imag), radius, facecolor=ink))
+    lines, share = textwrap.wrap(_cut(shape), 13), percent(game.mix[shape])
     if radius > 0.27:
         style = {"size": 9 + 5 * (radius - 0.27) / 0.25, "color": "white"}
-        axes.text(
-            centre.real, centre.imag, percent(share), style, ha="center", va="center_baseline"
-        )
+        axes.text(centre.real, centre.imag, share, style, ha="center", va="center_baseline")
     else:
-        lines.append(percent(share))
-    lines += [f"({interval})"] if interval else []
+        lines.append(share)
+    lines += [f"({span(*game.intervals[shape])})"] if game.intervals else []
     side = 1 if centre.imag > 0 else -1
     outwards = 0.45 * centre.real / abs(centre)
     axes.text(
@@ -215,12 +184,12 @@ def _disc(
     )
 
 
-def _heat_map(rules: Game, mix: dict[str, float]) -> Figure:
-    size = len(rules.shapes)
-    order = _sorted(rules, mix)
-    stakes = np.array(rules.payoffs, dtype=float).T[np.ix_(order, order)]
-    names = [_cut(rules.shapes[position]) for position in order]
-    shares = np.array(list(mix.values()))[order]
+def _heat_map(game: Standing) -> Figure:
+    stakes, size = np.array(game.table.stakes()), len(game.mix)
+    is_level = not game.target and not any(game.strength.values())
+    order = _like_beside_like(stakes) if is_level else _best_first(game)
+    stakes, shapes = stakes[np.ix_(order, order)], [game.table.shapes[place] for place in order]
+    names, shares = list(map(_cut, shapes)), np.array([game.mix[shape] for shape in shapes])
 
     side = min(max(0.38 * size, 4.5), 7.5 if size <= 60 else 11)
     points = min(10, 0.85 * 72 * side / size)
@@ -239,16 +208,14 @@ def _heat_map(rules: Game, mix: dict[str, float]) -> Figure:
     key.set_xlim(-1, 1)
     key.set_xticks([-1, 0, 1], [f"loses {amount(largest)}", "draws", f"wins {amount(largest)}"])
     key.tick_params(length=0, labelsize=9, labelcolor=_FAINT)
-    by = "with like beside like" if rules.balanced else "sorted by share of the unbeatable mix"
+    by = "with like beside like" if is_level else "sorted by share of the unbeatable mix"
     title = f"Row against column, {by}"
     figure.text(0.5, 1 - 0.12 / height, title, ha="center", va="top", size=12, color=_INK)
 
     bars.stairs(shares, np.arange(size + 1) - 0.5, orientation="horizontal", fill=True, color=_DEAD)
     reaches, heading = shares, "mix"
-    if confidence := rules.confidence():
-        lows, highs = np.array([[each["low"], each["high"]] for each in confidence.values()])[
-            order
-        ].T
+    if game.intervals:
+        lows, highs = np.array([game.intervals[shape] for shape in shapes]).T
         bars.hlines(np.arange(size), lows, highs, color=_INK, linewidth=points / 8)
         reaches, heading = np.maximum(shares, highs), "mix, 90% interval"
     bars.set(xlim=(0, reaches.max()), ylim=(size - 0.5, -0.5))
@@ -257,9 +224,9 @@ def _heat_map(rules: Game, mix: dict[str, float]) -> Figure:
     bars.set_axis_off()
     if size <= _MOST_WITH_NAMES:
         # Plain texts take a fraction of the time that ticks do.
-        edge, dead = -0.5 - size / 120, rules.never_worth_throwing()
-        for row, (position, name) in enumerate(zip(order, names, strict=True)):
-            style = {"size": points, "color": _FAINT if rules.shapes[position] in dead else _INK}
+        edge = -0.5 - size / 120
+        for row, (shape, name) in enumerate(zip(shapes, names, strict=True)):
+            style = {"size": points, "color": _FAINT if shape in game.dead else _INK}
             table.text(edge, row, plain(name), style, ha="right", va="center")
             table.text(row, edge, plain(name), style, ha="center", va="bottom", rotation=90)
             bars.text(reaches[row], row, f" {percent(shares[row])}", style, va="center")
@@ -271,16 +238,18 @@ def _heat_map(rules: Game, mix: dict[str, float]) -> Figure:
     return figure
 
 
-def _sorted(rules: Game, mix: dict[str, float]) -> list[int]:
+def _best_first(game: Standing) -> list[int]:
     """Positions by share, then by shortfall and by strength."""
-    figures = (mix, rules.against_mix(), rules.strength())
-    keys = [[-float(f"{figure[shape]:.6g}") for figure in figures] for shape in rules.shapes]
-    order = sorted(range(len(keys)), key=keys.__getitem__)
-    if rules.balanced:  # all are level, so put each beside the one most like it, to show a cycle
-        stakes = np.array(rules.payoffs, dtype=float)
-        stakes /= stakes.max() or 1
-        likeness = stakes @ stakes.T
-        for position in range(1, len(order)):
-            likeness[:, order[position - 1]] = -np.inf
-            order[position] = int(likeness[order[position - 1]].argmax())
+    figures = (game.mix, game.against_mix, game.strength)
+    keys = [[-float(f"{figure[shape]:.6g}") for figure in figures] for shape in game.mix]
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
+def _like_beside_like(stakes: NDArray[np.float64]) -> list[int]:
+    """Where all shapes are level, each goes beside the one most like it, which shows a cycle."""
+    stakes, order = stakes / (stakes.max() or 1), [0]
+    likeness = stakes @ stakes.T
+    while len(order) < len(stakes):
+        likeness[:, order[-1]] = -np.inf
+        order.append(int(likeness[order[-1]].argmax()))
     return order

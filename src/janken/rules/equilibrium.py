@@ -1,4 +1,4 @@
-"""The mix of shapes that cannot be beaten.
+"""The mix of shapes that cannot be beaten, and how far its shares can vary.
 
 A game may have many such mixes. An interior point method ends in the middle of them, where each
 shape is either in the mix or loses against it. So the shapes that lose are exactly those that no
@@ -10,23 +10,24 @@ the game is solved again in exact fractions.
 
 import warnings
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import OptimizeWarning, linprog
 
 from janken.errors import JankenError
-from janken.rules.simplex import TooHardError, exact_corners
+from janken.rules.exact import exact_mix
 
 _TOLERANCE = 1e-9
 _NOISE = 1e-13
 _SINGULAR = 1e-5  # of the largest singular value
 _CLEAR = 1e-7  # _NOISE / _SINGULAR, and ten times more
-_WIDE = 1000  # the largest stake over the smallest
+_FLAT = 1e-10  # of the largest singular value: a direction that changes no gain
+_NARROW, _WIDE = 10, 1000  # the largest stake over the smallest
 _SCALING_STEPS = 20
 
 Array = NDArray[np.float64]
+Payoffs = Sequence[Sequence[float]]
 
 
 class Solution(NamedTuple):
@@ -35,10 +36,9 @@ class Solution(NamedTuple):
     mix: list[float]
     gains: list[float]
     is_sure: bool = True  # that the shapes which lose are those that no equilibrium uses
-    ranges: list[tuple[float, float]] | None = None  # if they came with it
 
 
-def solve(payoffs: Sequence[Sequence[float]]) -> Solution:
+def solve(payoffs: Payoffs) -> Solution:
     """The solution of `payoffs[opponent][you]`."""
     written = np.array(payoffs, dtype=float).T
     largest = np.abs(written).max()
@@ -56,18 +56,37 @@ def solve(payoffs: Sequence[Sequence[float]]) -> Solution:
     is_rounded = any(float(f"{size:.11g}") != size for size in sizes.tolist())
     breaks_even = np.abs(gains) <= (_TOLERANCE if is_rounded else _NOISE) * at_stake
     fits = bool(np.where(used, breaks_even, gains < -_TOLERANCE * at_stake).all())
-    if fits and (is_rounded or _is_clear_cut(scaled, mix / weights)):
+    spread = sizes[-1] / sizes[0]
+    if fits and (is_rounded or spread <= _NARROW or _is_clear_cut(scaled, mix / weights)):
         return Solution(mix.tolist(), losses.tolist())
+    exact = exact_mix(written)
+    if exact and not (fits and (used == np.greater(exact[0], 0)).all()):
+        return Solution(*exact)
+    return Solution(mix.tolist(), losses.tolist(), bool(exact or (fits and spread < _WIDE)))
 
-    try:
-        mixes, shortfalls = exact_corners(written)
-    except TooHardError:
-        return Solution(mix.tolist(), losses.tolist(), fits and sizes[-1] < _WIDE * sizes[0])
-    least, greatest = mixes.min(axis=0), mixes.max(axis=0)
-    if not (fits and (used == (greatest > 0)).all()):
-        mix, losses = mixes.mean(axis=0), 0 - shortfalls.mean(axis=0)
-    ends = (np.where(least == greatest, mix, end).tolist() for end in (least, greatest))
-    return Solution(mix.tolist(), losses.tolist(), True, list(zip(*ends, strict=True)))
+
+def share_ranges(payoffs: Payoffs, shares: list[float]) -> list[tuple[float, float]]:
+    """Each shape's least and greatest share. `shares` uses every shape that any mix does.
+
+    In all of them those shapes break exactly even. Such equations mostly leave one mix. Where they
+    leave more, two small linear programmes find each shape's ends.
+    """
+    mix, used, ranges = np.array(shares), np.flatnonzero(shares), [(x, x) for x in shares]
+    # Each shape's gain, scaled on its own so that small stakes count as much as large ones.
+    gains = np.array(payoffs, dtype=float).T[:, used]
+    largest = np.abs(gains).max(axis=1, keepdims=True)
+    gains /= np.where(largest, largest, 1)
+    _, sizes, directions = np.linalg.svd(np.vstack([gains[used], np.ones(len(used))]))
+    leeway = directions[sizes < _FLAT * sizes[0]].T  # the moves that keep those equations
+    # No share may fall below 0, and no other shape may come to gain.
+    limits = np.vstack([-np.eye(len(used)), gains[mix == 0]])
+    effects, slack = limits @ leeway, np.maximum(-limits @ mix[used], 0)
+    for place, moves in zip(used, leeway, strict=True):
+        if (np.abs(moves) > _FLAT).any():
+            steps = [_lowest(way * moves, effects, slack, bounds=(-2, 2)) for way in (1, -1)]
+            ends = [*np.maximum(mix[place] + steps @ moves, 0).round(9), mix[place]]
+            ranges[place] = float(min(ends)), float(max(ends))
+    return ranges
 
 
 def _is_clear_cut(stakes: Array, mix: Array) -> bool:
@@ -93,28 +112,30 @@ def _weights(stakes: Array) -> Array:
 
 def _interior_point(stakes: Array) -> Array:
     """The largest sum of x where (stakes + 1) x <= 1. The worst losses become zeros: less work."""
-    size = len(stakes)
+    ones, limits = np.ones(len(stakes)), stakes.round(12) + 1  # so any multiple gives the same
+    options = {"presolve": False, "run_crossover": "off", "ipm_optimality_tolerance": 1e-12}
+    found = _lowest(-ones, limits, ones, method="highs-ipm", options=options)
+    return np.asarray(np.maximum(found, 0) / found.sum())
+
+
+def _lowest(costs: Array, limits: Array, most: Array, **settings: Any) -> Array:
+    """The x with the lowest cost, where `limits @ x <= most`."""
+    from scipy.optimize import OptimizeWarning, linprog  # most balanced games never need it
+
     with warnings.catch_warnings():
         # SciPy warns that it hands `run_crossover` to HiGHS unread.
         warnings.filterwarnings("ignore", "Unrecognized options", OptimizeWarning)
-        result = linprog(
-            -np.ones(size),
-            A_ub=stakes.round(12) + 1,  # rounded, so that any multiple of a game gives the same
-            b_ub=np.ones(size),
-            method="highs-ipm",
-            options={"presolve": False, "run_crossover": "off", "ipm_optimality_tolerance": 1e-12},
-        )
+        result = linprog(costs, limits, most, **settings)
     if not result.success:
         raise JankenError(f"SciPy found no equilibrium for these rules: {result.message}")
-    mix: Array = np.maximum(result.x, 0) / result.x.sum()
-    return mix
+    return np.asarray(result.x)
 
 
 def _polished(stakes: Array, rough: Array) -> Array:
     """The nearest mix in which losing shapes have no share and the rest break exactly even."""
     used = rough > -(stakes @ rough)
     among = stakes[np.ix_(used, used)]
-    error = np.linalg.lstsq(among, among @ rough[used], rcond=1e-10)[0]
+    error = np.linalg.lstsq(among, among @ rough[used], rcond=_FLAT)[0]
     mix = np.zeros_like(rough)
     mix[used] = np.maximum(rough[used] - error, 0)
     if mix.sum() > 0.5 and (stakes @ mix).max() <= max((stakes @ rough).max(), _NOISE):

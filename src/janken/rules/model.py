@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import mul
-from typing import IO, TYPE_CHECKING, Any, Literal, Self
+from typing import IO, TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
 
 from janken.errors import InputError, RulesError
 from janken.rules.builtin import SUMMARIES, builtin_table
@@ -16,6 +16,7 @@ from janken.text import listing, quote, suggestion
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from janken.rules.advice import Standing
     from janken.rules.confidence import Confidence, Progress
     from janken.rules.equilibrium import Solution
     from janken.rules.table import Table
@@ -27,6 +28,18 @@ OUTCOMES: tuple[Outcome, ...] = ("win", "lose", "draw")
 MOST_WITH_RANGES = 101
 _MOST_SHAPES_LISTED = 12
 _ROUNDING = 1e-12  # stakes of 0.1 and 0.2 balance one of 0.3
+
+
+class Stated(TypedDict, total=False):
+    """How a table is to be read. janken works out what is left unsaid."""
+
+    table: str | int | None  # one of several, by its name or by its number from 1
+    rows: str | None  # "attack" if a cell is its row's result, or "defend" if it is its column's
+    cells: str | None  # "multipliers", "rates", "counts" or "stakes"
+    # A list's shapes and result, by heading or by number from 1:
+    columns: str | Sequence[str | int] | None  # "A,B,RESULT", "A,B,WINS,LOSSES", "A,B,WINS,games=N"
+    blank: str | float | None  # what an empty cell or a missing pair holds
+    read: Mapping[str, str | float] | None  # what marks mean, as in {"+": 2, "immune": 0}
 
 
 class Rules:
@@ -63,35 +76,21 @@ class Rules:
         cls,
         source: str | os.PathLike[str] | IO[bytes],
         *,
-        table: str | int | None = None,
-        rows: str | None = None,
-        cells: str | None = None,
-        columns: str | Sequence[str | int] | None = None,
-        blank: str | float | None = None,
-        read: Mapping[str, str | float] | None = None,
         most_shapes: int = MOST_SHAPES,
+        **stated: Unpack[Stated],
     ) -> Self:
         """A built-in rule set by its name, or the rules in a file or a binary stream.
 
         That may be TOML, JSON, a table in text or in a workbook, or a list of sentences. The
-        keywords say how a table is read, and janken works out what they leave unsaid:
-
-        - `table` picks one of several, by its name or by its number from 1.
-        - `rows` is "attack" if a cell is its row's result, or "defend" if it is its column's.
-        - `cells` is "multipliers", "rates", "counts" or "stakes".
-        - `columns` names a list's two shapes and its result: "A,B,RESULT", "A,B,WINS,LOSSES" or
-          "A,B,WINS,games=COLUMN", by heading or by number from 1.
-        - `blank` is what an empty cell or a missing pair holds.
-        - `read` says what marks mean, as in `{"+": 2, "immune": 0}`.
+        keywords `table`, `rows`, `cells`, `columns`, `blank` and `read` are the command's flags.
         """
-        stated = table, rows, cells, columns, blank, read
         data = builtin_table(source, most_shapes) if isinstance(source, str) else None
-        if data and all(keyword is None for keyword in stated):
+        if data and not stated:
             return cls(Checked(data, (), most_shapes))
         from janken.rules.formats import read_file, read_stream
         from janken.rules.formats.reading import Reading
 
-        reading = Reading.checked(*stated)
+        reading = Reading.from_keywords(stated)
         if data:
             reading.refuse_all_but("a built-in rule set")
             return cls(Checked(data, (), most_shapes))
@@ -103,23 +102,13 @@ class Rules:
 
     @classmethod
     def parse_text(
-        cls,
-        text: str,
-        *,
-        table: str | int | None = None,
-        rows: str | None = None,
-        cells: str | None = None,
-        columns: str | Sequence[str | int] | None = None,
-        blank: str | float | None = None,
-        read: Mapping[str, str | float] | None = None,
-        most_shapes: int = MOST_SHAPES,
+        cls, text: str, *, most_shapes: int = MOST_SHAPES, **stated: Unpack[Stated]
     ) -> Self:
         """Rules from text, read as `load` reads a file. The text is never a file's name."""
         from janken.rules.formats import read_pasted
         from janken.rules.formats.reading import Reading
 
-        reading = Reading.checked(table, rows, cells, columns, blank, read)
-        return cls(*read_pasted(text, reading, most_shapes))
+        return cls(*read_pasted(text, Reading.from_keywords(stated), most_shapes))
 
     @classmethod
     def from_dict(
@@ -374,12 +363,26 @@ class Rules:
 
     def advice(self, target: "Target | None" = None) -> tuple[str, ...]:
         """A verdict on balance or on a target, and then what is too strong, dead or nearly dead."""
-        from janken.rules.advice import Standing, advise
+        from janken.rules.advice import advise
+
+        return tuple(advise(self._standing(target)))
+
+    def plot(self, target: "Target | None" = None) -> "Figure":
+        """A Matplotlib figure: arrows round a circle for a small game, or else a heat map."""
+        from janken.machine import require_extra
+
+        require_extra("plot", "matplotlib", "a plot")
+        from janken.rules.diagram import draw
+
+        return draw(self._standing(target), self._verbs)
+
+    def _standing(self, target: "Target | None") -> "Standing":
+        from janken.rules.advice import Standing
         from janken.rules.targets import is_even
 
         shares, confidence = self._aim(target), self.confidence() or {}
         aim = None if is_even(shares) else shares
-        standing = Standing(
+        return Standing(
             table=self.table,
             target=aim,
             mix=self.equilibrium(aim),
@@ -390,16 +393,6 @@ class Rules:
             is_sure=self._is_sure(),
             intervals={shape: (each["low"], each["high"]) for shape, each in confidence.items()},
         )
-        return tuple(advise(standing))
-
-    def plot(self, target: "Target | None" = None) -> "Figure":
-        """A Matplotlib figure: arrows round a circle for a small game, or else a heat map."""
-        from janken.machine import require_extra
-
-        require_extra("plot", "matplotlib", "a plot")
-        from janken.rules.diagram import draw
-
-        return draw(self, self.equilibrium(target))
 
     def _aim(self, target: "Target | None") -> dict[str, float]:
         from janken.rules.targets import shares_of
@@ -420,10 +413,9 @@ class Rules:
 
     @cached_property
     def _ranges(self) -> list[tuple[float, float]]:
-        from janken.rules.ranges import share_ranges
+        from janken.rules.equilibrium import share_ranges
 
-        exact = None if self.balanced else self._solution.ranges
-        return exact or share_ranges(self._payoffs, list(self.equilibrium().values()))
+        return share_ranges(self._payoffs, list(self.equilibrium().values()))
 
     def _table_of_stakes(self) -> "Table":
         from janken.rules.table import Table, as_matrix
