@@ -47,8 +47,8 @@ def is_running(process):
         ),
         ("a.sh", "yes", "it floods its output"),
         ("a.sh", "read -r key < /dev/tty", "it waits for a key"),
-        ("a.sh", "echo Day 2 is fun", "it prints no number\nDay 2 is fun"),
-        ("a.sh", "printf '\\033]x;title\\a'", "it prints no number\n\\x1b]x;title\\x07"),
+        ("a.sh", "echo Day 2 is fun", "it prints no number; if it cannot find its guide"),
+        ("a.sh", "printf '\\033]x;title\\a' >&2", "it prints no number\n\\x1b]x;title\\x07"),
         ("a.sh", "solve() { echo 15; }", "it prints nothing; print the answer or, if another"),
         ("a.sh", "echo 12345", "its output doesn't change with the probe"),
         ("a.sh", "read -r key; echo 12345", "its output doesn't change with the probe"),
@@ -68,7 +68,7 @@ def test_no_verdict(name, text, said):
 def test_the_reason_is_that_of_the_folder_from_which_it_runs():
     put("helpers.sh", "")
     report = check(put("day2/a.sh", "set -e; . ./helpers.sh; echo to do"))
-    assert report.reason == "it prints no number\nto do"
+    assert report.reason.startswith("it prints no number") and report.reason.endswith("\nto do")
 
 
 @pytest.mark.parametrize("typed", ["gone.py", "python 'a", " "])

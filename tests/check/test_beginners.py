@@ -63,9 +63,9 @@ def test_a_comment_turns_no_verdict(comment):
     assert (report.verdict, report.parts) == ("right", (1,))
 
 
-def test_a_crash_is_told_with_its_line():
+def test_a_crash_is_told_with_its_message():
     (fault,) = check(program("del P1['B Z']\nprint(sum(P1[r] for r in rounds))"), mend=False).faults
-    assert fault.description == "on B Z it crashes at day2.py:5 with 'KeyError: 'B Z''"
+    assert fault.description == "on B Z it crashes with 'KeyError: 'B Z''"
 
 
 @pytest.mark.slow

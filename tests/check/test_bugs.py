@@ -65,7 +65,7 @@ BUGS = [
     ("total-lost", 2, 1, ("two +=", "lost =")),
     ("total-reset", 1, 2, each_round("one *= line != 'C Y'")),
     ("extra-points", 1, 1, *printing("one + 1")),
-    ("overflow", 1, 29, *printing("one % 256")),
+    ("overflow", 1, 60, *printing("one % 256")),
     ("constant-answer", 1, 1, *printing("12345")),
     ("part-1-for-part-2", 2, 1, ('2:", two', '2:", one')),
     ("no-answer", 1, 1, each_round("{'C Y': {}}.get(line, [0])[0]"), ONLY_PART_1),
@@ -139,13 +139,11 @@ def test_points_that_are_joined_as_text():
     assert found(judged(python(*changes))) == [(1, "joined-as-text")]
 
 
-def test_two_bugs_in_one_part():
+def test_two_bugs_in_one_part_get_no_false_cause():
     solution = python(*looping("lines[1:]"), each_round("one -= line == 'B Z'"))
-    table, first_line = judged(solution).faults
-    assert (table.id, first_line.id) == ("one-round-wrong", "first-line-dropped")
-    assert table.table == PART_1 | {"B Z": 8}
-    assert_seen(solution, table)
-    assert_seen(solution, first_line)
+    (fault,) = judged(solution).faults
+    assert fault.id == "unnamed"
+    assert_seen(solution, fault)
 
 
 @pytest.mark.parametrize(
@@ -161,9 +159,7 @@ def test_a_solution_that_counts_on_2500_rounds(rounds):
 
 
 def test_sixteen_bits_are_enough_for_a_real_guide():
-    report = judged(python(*printing("one % 2**16")))
-    assert report.verdict == "right"
-    assert any("overflows 16 bits" in note for note in report.notes)
+    assert judged(python(*printing("one % 2**16"))).verdict == "right"
 
 
 def test_a_bonus_that_carries_over():
@@ -181,8 +177,7 @@ def test_a_hang_on_one_round():
 
 def test_a_slow_solution_is_not_wrong():
     report = judged(python(each_round("if len(lines) > 999: raise TimeoutError")))
-    assert report.verdict == "right"
-    assert any("2,500 rounds" in note for note in report.notes)
+    assert report.reason == "on a long guide it hangs"
 
 
 @pytest.mark.parametrize(

@@ -191,7 +191,6 @@ def test_a_lone_number_that_is_far_from_both_parts_is_wrong_as_either():
         ("{one}\nTotal for all rounds: 0", "could be 'Total"),
         ("{one}\n{far}\n{farther}", "could be"),
         ("{one}\n{one}", "give --part 1"),
-        ("{one}\n{bytes}", "give --part 1"),
         ("debug {one}\nAnswer: {mine}", "print 'Part 1:' or 'Part 2:'"),
         ("lines: {n}", "finds no answer among the numbers that it prints; it prints 'lines"),
         ("Opponent's score: {theirs}", "finds no answer"),

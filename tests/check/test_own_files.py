@@ -52,7 +52,7 @@ def test_it_opens_the_example():
     put("example.txt", EXAMPLE)
     report = check(name := opening("example.txt"))
     assert [(fault.id, fault.yours) for fault in report.faults] == [("wrong-file", 15)]
-    assert report.faults[0].description == "it opens example.txt, but your guide is in input.txt"
+    assert "it opens example.txt, which seems to be an example, but your" in str(report)
     assert report.answers[0].printed == "Part 1: 15"
     assert check(name, input="example.txt").verdict == "right"
 

@@ -42,7 +42,7 @@ MAIN = b"public static void main(String[] a) {}"
 def test_javas_main_class(recipe_for, source, file, main):
     recipe = recipe_for("ada.JAVA", source.replace(b"MAIN", MAIN))
     built = Path(recipe.builds[0][-1])
-    assert (built.name, recipe.starts[0].command[-1]) == (file, main)
+    assert (built.name, recipe.start.command[-1]) == (file, main)
     assert MAIN in built.read_bytes()
 
 
@@ -68,7 +68,7 @@ def test_a_lone_rust_file_is_tried_in_both_editions(recipe_for):
 def test_c_under_a_name_in_capitals(recipe_for, name, source):
     recipe = recipe_for(name, source)
     subprocess.run(recipe.builds[0], check=True)
-    assert subprocess.run(recipe.starts[0].command).returncode == 7
+    assert subprocess.run(recipe.start.command).returncode == 7
 
 
 @pytest.mark.parametrize("flags", [["-S"], pytest.param([], marks=pytest.mark.slow)])
@@ -83,7 +83,7 @@ def test_a_notebooks_tags_are_heeded(recipe_for, folder, flags):
         "print(4)": [],
     }
     cells = [{"cell_type": "code", "source": s, "metadata": {"tags": t}} for s, t in tagged.items()]
-    _, *script = recipe_for("DAY2.IPYNB", json.dumps({"cells": cells}).encode()).starts[0].command
+    _, *script = recipe_for("DAY2.IPYNB", json.dumps({"cells": cells}).encode()).start.command
     environment = os.environ | {"IPYTHONDIR": str(folder / "ipython")}
     done = subprocess.run([sys.executable, *flags, *script], capture_output=True, env=environment)
     assert done.stdout.split() == [b"1", b"3"]
@@ -92,6 +92,6 @@ def test_a_notebooks_tags_are_heeded(recipe_for, folder, flags):
 
 @pytest.mark.parametrize("data", [b"", b"[]", b'{"worksheets": []}', b'{"cells": [{"cell_t'])
 def test_a_damaged_notebook(recipe_for, data):
-    _, *script = recipe_for("day2.ipynb", data).starts[0].command
+    _, *script = recipe_for("day2.ipynb", data).start.command
     done = subprocess.run([sys.executable, "-S", *script], capture_output=True, text=True)
     assert done.stderr.startswith("the notebook is damaged")

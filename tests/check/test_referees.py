@@ -93,7 +93,7 @@ def test_the_grid_marks_the_wrong_cells():
     [
         (RIGHT + "type Oops = ;", "does not compile: line 5"),
         (MOVE + "type WhoWins = unknown;", "not generic"),
-        (TESTS + RIGHT.replace("A extends B", "Equal<A, B> extends true"), "needs 'type-testing'"),
+        (TESTS + RIGHT.replace("A extends B", "Equal<A, B> extends true"), "'type-testing'"),
     ],
 )
 def test_what_cannot_be_judged(source, reason):

@@ -5,38 +5,37 @@ import math
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
 from typing import TypeVar
 
-from janken.check import inputs
 from janken.check.answers import Part, Terms
 from janken.check.case import Case
 from janken.check.feeding import Discovery, Found
+from janken.check.inputs import redirect_absolute_paths
 from janken.check.judging import judge
 from janken.check.mending import find_mend
 from janken.check.output import part_named
-from janken.check.own_files import OwnFiles
+from janken.check.own_files import as_it_stands, note_for_a_class, trouble_with
 from janken.check.probes import EXAMPLE, FULL, Form, GuideFile, Probe
 from janken.check.programs import left_out_of, prepare, solutions_in, widen
 from janken.check.referees import check_referee, is_referee
-from janken.check.report import EITHER_PART, WRONG_FILE, Answer, Report, Unchecked
+from janken.check.report import WRONG_FILE, Answer, Report, Unchecked
 from janken.check.running import Subject
 from janken.check.workspace import Scratch
 from janken.errors import InputError
 from janken.guide.rounds import PARTS, checked_part
 from janken.hand_ins import LeftOut
 from janken.machine import usable_cores
-from janken.text import counted, printable
+from janken.text import printable
 
 Name = str | os.PathLike[str]
 Progress = Callable[[int, int], None]
 
 TIMEOUT = 10.0
 
-_OF_THE_SITES_FORM = ("final-newline", "blank-line-scored", "last-line-twice", "line-ends")
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
@@ -93,7 +92,9 @@ def on_all_cores(
     with ThreadPoolExecutor(usable_cores()) as pool:
         try:
             futures = [pool.submit(work, job) for job in jobs]
-            for done, future in enumerate(as_completed(futures), start=1):
+            for done, future in enumerate(futures, start=1):
+                while not wait([future], 0.1).done:  # a signal may go to another thread
+                    pass
                 future.result()
                 progress(done, len(jobs))
         except BaseException:
@@ -139,69 +140,49 @@ class Checker:
             try:
                 program = prepare(solution, self.working, scratch)
                 subject = Subject(program, scratch, self.timeout, self.cancelled)
-                discovery = Discovery(subject, self.input, self.common)
-                try:
-                    found = self._feed(solution, subject, discovery)
-                finally:
+                found = (discovery := self._discovery(subject)).search()
+                if not (found or self.common) and widen(program, scratch):
+                    subject.program = prepare(solution, self.working, scratch)
+                    found = (discovery := self._discovery(subject)).search()
+                if not found:
                     yours = yours or next((g for g in discovery.owned if not g.is_example), None)
+                    raise discovery.reason()
                 yours = found.yours
                 report = self._judge(subject, found, discovery.guides)
             except Unchecked as why:
                 own = Probe(yours.rounds if yours else FULL, Form())
                 answers = tuple(Answer(part, None, None, own.expected(part)) for part in PARTS)
                 report = Report(solution, "unchecked", reason=str(why), answers=answers)
-        size = counted(len(yours.rounds if yours else FULL), "round")
         return replace(
             report,
             solution=solution,
             reason=report.reason and report.reason.replace(f"{self.working}{os.sep}", ""),
             runs=subject.count if subject else 0,
-            judged_on=printable(yours.path.name if yours else "") or f"a probe of {size}",
+            judged_on=printable(yours.path.name if yours else "") or "a probe of 2,500 rounds",
         )
 
-    def _feed(self, solution: str, subject: Subject, discovery: Discovery) -> Found:
-        """Find how to give it a probe: from the working folder, or else from its whole project."""
-        scratch = subject.scratch
+    def _discovery(self, subject: Subject) -> Discovery:
         if self.input and self.input.is_file():
-            scratch.copy_file(self.input)
-        inputs.redirect_absolute_paths(list(scratch.files), subject.program, scratch)
-        found, copied = discovery.search(), len(scratch.files)
-        if not (found or self.common) and widen(subject.program, self.working, scratch):
-            subject.program = prepare(solution, self.working, scratch)
-            inputs.redirect_absolute_paths(list(scratch.files)[copied:], subject.program, scratch)
-            found = discovery.search()
-        if not found:
-            raise discovery.reason()
-        return found
+            subject.scratch.copy_file(self.input)
+        redirect_absolute_paths(list(subject.scratch.files), subject.program, subject.scratch)
+        return Discovery(subject, self.input, self.common)
 
     def _judge(self, subject: Subject, found: Found, guides: list[GuideFile]) -> Report:
         """Its logic, then what it does on the user's own files, and then the mend."""
-        program, files = subject.program, OwnFiles(subject, found, guides)
+        program, setup = subject.program, found.setup
         examples = [EXAMPLE, *(guide.rounds for guide in guides if guide.is_example)]
         terms = Terms(self.part, part_named(program.name), examples, _prints_none(program.source))
         judgement = judge(found.evidence, terms)
-        report = files.heeded(judgement, blames=not (self.input or self.common))
+        report = as_it_stands(subject, found, guides, judgement, not (self.input or self.common))
         if self.common:
-            report = replace(report, notes=(*report.notes, *files.note_for_a_class(judgement)))
-        elif not guides and any(fault.id in _OF_THE_SITES_FORM for fault in report.faults):
-            note = "no guide of yours was found, so the probes are as the site serves one"
-            report = replace(report, notes=(*report.notes, note))
-
-        setup = found.setup
+            notes = note_for_a_class(subject, found, judgement)
+            report = replace(report, notes=(*report.notes, *notes))
+        can_mend = self.mend and bool(report.faults)
         if any(fault.id == WRONG_FILE for fault in report.faults):  # it has to open the real guide
-            files_to_open = [
-                g.path for g in guides if g == found.yours and g.path not in files.amiss
-            ]
-            setup = setup._replace(files=tuple(files_to_open), examples=())
-        if self.mend and report.faults and (setup.files or setup == found.setup):
-            case = Case(subject, setup, terms, judgement, report)
-            if mend := find_mend(case):
-                places = tuple(dict.fromkeys(edit.place for edit in mend))
-                faults = (f for f in report.faults if f.part in case.mended_parts)
-                faults = (replace(fault, places=places) for fault in faults)
-                parts = tuple(part for part in case.mended_parts if part in case.parts)
-                notes = tuple(note for note in report.notes if note != EITHER_PART)
-                return replace(report, parts=parts, faults=tuple(faults), notes=notes, mend=mend)
+            can_mend = can_mend and bool(found.yours and not trouble_with(found.yours.path))
+            setup = setup._replace(files=(found.yours.path,) if found.yours else ())
+        if can_mend and (mend := find_mend(case := Case(subject, setup, terms, judgement, report))):
+            return case.mended(mend)
         if judgement.doubt:
             return Report("", "unchecked", reason=judgement.doubt, answers=report.answers)
         return report
@@ -215,9 +196,7 @@ def _prints_none(source: str) -> bool:
         return False
     bodies = {node.name: ast.dump(node) for node in tree.body if isinstance(node, ast.FunctionDef)}
     printed = re.findall(r"id='print'[^[]*\[Call\(func=Name\(id='(\w+)'", ast.dump(tree))
-    silent = (
-        bodies[name] for name in printed if "Return(value" not in bodies.get(name, "Return(value")
-    )
+    silent = [body for name in printed if (body := bodies.get(name)) and "Return(v" not in body]
     return {"id='print'" in body for body in silent} == {True}
 
 

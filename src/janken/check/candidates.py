@@ -3,17 +3,15 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from operator import ne
+from operator import eq, ne
 
 from janken.check.evidence import Evidence
 from janken.check.output import MOST_DIGITS, Output, Place, Series
-from janken.guide.mistakes import WIN, WRONG_SCORINGS
+from janken.guide.mistakes import WRONG_SCORINGS
 from janken.guide.rounds import KINDS, PARTS, Round
 from janken.referee.plain import OUTCOME_POINTS, who_wins
 
-_LONGEST_LIST = 12  # a series is a log if it has more numbers than this, and grows with the guide
-_NEIGHBOURS = 8
-_MOST_POINTS = 2 * WIN  # more than any round is worth
+_FEW = 12  # a series is a log if it grows with the guide, to more numbers than this
 
 # A label's words decide only where the runs cannot, as for "Invalid lines: 0" and "New total: 0".
 _OF_ANOTHER_FIGURE = re.compile(
@@ -27,17 +25,19 @@ _OF_AN_ANSWER = re.compile(r"score|total|answer|result|point|sum|solution|strate
 
 
 class Candidate:
-    """The number at one place of the output. `position` orders it among the others."""
+    """The number at one place of the output. `part` is the one that its label names."""
 
     def __init__(self, place: Place, sample: Output, evidence: Evidence) -> None:
-        self.place, self._evidence = place, evidence
-        self.position = place.between[0]
+        self.place, self.position, self.part = place, place.between[0], place.series.part
         self.number = sample.numbers[self.position]
-        self.part = self.number.series.part  # that its label names
         numbers = {p: n for p, out in evidence.seen.items() if (n := out.at(place))}
+        again = (out := evidence.ask(evidence.opening, again=True)) and out.at(place)
+        self.is_steady = not again or again.digits == numbers.get(evidence.opening, again).digits
         self.varies = len({number.digits for number in numbers.values()}) > 1
-        self._values = {p: n.value for p, n in numbers.items() if n.value is not None}
-        self.totals = {probe: value for probe, value in self._values.items() if probe.is_realistic}
+        values = {probe: n.value for probe, n in numbers.items() if n.value is not None}
+        self.totals = {probe: value for probe, value in values.items() if probe.is_realistic}
+        singles = evidence.of_one_kind(evidence.opening.form)
+        self._cells = [values[p] // len(p.rounds) if p in values else None for p in singles]
 
     def is_right(self, part: int) -> bool:
         """Whether it is a part's answer on two realistic guides, or on all of one form."""
@@ -47,11 +47,17 @@ class Candidate:
 
     @cached_property
     def resembles(self) -> int | None:
-        """The part that it behaves like: right, by a usual mistake, in most rounds, or nearly."""
-        for test in (self.is_right, self._fits_a_mistake, self._is_mostly_right, self._is_near):
+        """The part that it behaves like: right, wrong by a usual mistake, or nearly right."""
+        for test in (self.is_right, self._fits_a_mistake, self._is_nearly_right):
             if len(parts := list(filter(test, PARTS))) == 1:
                 return parts[0]
         return None
+
+    @property
+    def is_a_count(self) -> bool:
+        """Whether it counts the rounds, or those of some kinds."""
+        is_their_number = {abs(v - len(p.rounds)) < 2 for p, v in self.totals.items()} == {True}
+        return is_their_number or set(self._cells) == {0, 1}
 
     @property
     def is_a_total(self) -> bool:
@@ -59,23 +65,6 @@ class Candidate:
         is_large = any(abs(value) > len(p.rounds) / 2 for p, value in self.totals.items())
         is_joined = len(self.number.digits) > MOST_DIGITS
         return self.varies and (is_large or is_joined) and not self.is_a_count
-
-    @property
-    def is_empty(self) -> bool:
-        """Whether it is what a total that was lost looks like: 0, None, NaN and the like."""
-        return self.number.digits in ("", "0")
-
-    @property
-    def is_a_count(self) -> bool:
-        """Whether it counts the rounds, or those of some kinds."""
-        return self.varies and (self.each_round == 1 or set(self._cells) == {0, 1})
-
-    @cached_property
-    def each_round(self) -> int:
-        """The small number that every round adds to it, as to a count of bytes, or else 0."""
-        sizes = [(len(p.rounds), v) for p, v in self.totals.items() if p.form == self._form]
-        fitting = (n for n in range(1, 6) if all(abs(v - n * size) <= 2 for size, v in sizes))
-        return next(fitting, 0) if len(sizes) > 1 else 0
 
     def is_by_product(self, part: int) -> bool:
         """Whether it is the opponent's score in a part, the lead, or half of a score."""
@@ -97,83 +86,49 @@ class Candidate:
     @cached_property
     def is_aside(self) -> bool:
         """Whether it is labelled as something else, and the runs do not say otherwise."""
-        is_like_one = self.resembles and self.is_a_total and not any(map(self.is_by_product, PARTS))
-        if is_like_one or any(map(self.is_right, PARTS)):
+        if self.resembles and self.is_a_total and not any(map(self.is_by_product, PARTS)):
             return False
         words = self.number.words
-        counts = _OF_A_COUNT.search(words) and (self.each_round or not _OF_AN_ANSWER.search(words))
+        counts = _OF_A_COUNT.search(words) and not _OF_AN_ANSWER.search(words)
         is_a_small_fraction = re.fullmatch(r"\d\.\d+", self.number.text)  # an average or a time
         return bool(counts or is_a_small_fraction or _OF_ANOTHER_FIGURE.search(words))
 
-    @property
-    def is_steady(self) -> bool:
-        """Whether it is the same when the same probe is run again."""
-        evidence = self._evidence
-        outputs = filter(None, (evidence.ask(evidence.opening), evidence.again(evidence.opening)))
-        return len({number.digits for out in outputs if (number := out.at(self.place))}) < 2
-
-    @property
-    def _form(self) -> object:
-        return self._evidence.opening.form
-
-    @cached_property
-    def _cells(self) -> tuple[int | None, ...]:
-        """What it gives for one round of each kind."""
-        evidence = self._evidence
-        probes = evidence.of_one_kind(evidence.opening.form, evidence.needs_full_size)
-        return tuple(
-            self._values[p] // len(p.rounds) if p in self._values else None for p in probes
-        )
-
     def _fits_a_mistake(self, part: int) -> bool:
         own = (wrong for wrong in WRONG_SCORINGS[part] if "-for-part-" not in wrong.id)
-        return any(self._cells == tuple(map(wrong.points, KINDS)) for wrong in own)
+        return any(self._cells == list(map(wrong.points, KINDS)) for wrong in own)
 
-    def _is_mostly_right(self, part: int) -> bool:
-        return sum(cell == k.points(part) for cell, k in zip(self._cells, KINDS, strict=True)) > 5
-
-    def _is_near(self, part: int) -> bool:
-        one, other = (
-            max((abs(v / probe.expected(each) - 1) for probe, v in self.totals.items()), default=1)
-            for each in (part, 3 - part)
-        )
-        return one < min(0.1, other / 2)
+    def _is_nearly_right(self, part: int) -> bool:
+        """In most kinds of round, or in all of them but for the same few points."""
+        right = [kind.points(part) for kind in KINDS]
+        return any(sum(map(eq, self._cells, (p + n for p in right))) > 5 for n in range(-3, 4))
 
 
-def find_candidates(evidence: Evidence) -> tuple[list[Candidate], list[Candidate]]:
-    """The steady numbers that stand outside any log of the rounds, and the running totals' ends."""
-    form = evidence.opening.form
-    outputs = [out for probe, out in evidence.seen.items() if probe.form == form and out.numbers]
-    if not outputs:
-        return [], []
-    outputs.sort(key=lambda o: (o.probe.is_realistic, not o.run.crashed, len(o.probe.rounds)))
-    sample, whole = outputs[-1], [output for output in outputs if not output.run.crashed]
+def find_candidates(evidence: Evidence) -> list[Candidate]:
+    """In the order of printing, without times and without any log of the rounds."""
+    outputs = [out for probe, out in evidence.seen.items() if probe.form == evidence.opening.form]
+    whole = [out for out in outputs if not out.run.crashed and out.numbers]
+    # What a crash hides may show on a shorter guide.
+    samples = [out for out in whole if out.probe.is_realistic] or outputs
+    sample = max(samples, key=lambda out: (len(out.series), len(out.probe.rounds)))
     outside: list[Candidate] = []
     ends: list[Candidate] = []
     for series, indexes in sample.series.items():
-        fewest = min(len(output.series.get(series, indexes)) for output in whole or outputs)
-        if len(indexes) > max(_LONGEST_LIST, fewest):
+        counts = [len(out.series.get(series, indexes)) for out in (sample, *(whole or outputs))]
+        if max(counts) > max(_FEW, min(counts)):
             for place, is_running in _standing_out(series, sample):
                 (ends if is_running else outside).append(Candidate(place, sample, evidence))
         else:  # What only a long guide adds, such as "and 20 more", comes before the answers.
-            start = 0 if fewest == len(indexes) else -len(indexes)
-            places = (_place(sample, i, start + n) for n, i in enumerate(indexes[-50:]))
-            outside += (Candidate(place, sample, evidence) for place in places)
-    if sample.run.crashed and whole:  # what a crash hides may show on a shorter guide
-        for series, indexes in whole[-1].series.items():
-            later = range(len(sample.series.get(series, ())), min(len(indexes), _LONGEST_LIST))
-            outside += (
-                Candidate(_place(whole[-1], indexes[n], n), whole[-1], evidence) for n in later
-            )
-    if any(c.varies and not c.place.series.on_stderr for c in outside + ends):
-        outside = [c for c in outside if not c.place.series.on_stderr or c.resembles]
-    outside = [c for c in outside if c.is_steady or (c.part and c.is_a_total and not c.is_aside)]
-    return sorted(outside, key=lambda c: c.position), [end for end in ends if end.is_a_total]
-
-
-def _place(sample: Output, index: int, nth: int, logged: int = 0) -> Place:
-    between = index, len(sample.numbers) - index - 1
-    return Place(sample.numbers[index].series, nth, logged, between)
+            start = 0 if min(counts) == len(indexes) else -len(indexes)
+            places = [sample.place_of(index, nth) for nth, index in enumerate(indexes, start)]
+            outside += (Candidate(place, sample, evidence) for place in places[-50:])
+    # The end of a running total stands for an answer that is printed nowhere else.
+    answered = {c.part or c.resembles for c in outside if c.varies and (c.part or c.resembles)}
+    found = outside + [end for end in ends if (end.part or end.resembles) not in answered]
+    if any(c.varies and not c.place.series.on_stderr for c in found):
+        found = [c for c in found if not c.place.series.on_stderr or c.resembles]
+    # A total is unsteady, as a time is, if it rests on the order of a set.
+    found = [c for c in found if c.is_steady or ((c.part or c.resembles) and c.is_a_total)]
+    return sorted(found, key=lambda c: c.position)
 
 
 def _standing_out(series: Series, sample: Output) -> Iterator[tuple[Place, bool]]:
@@ -183,15 +138,14 @@ def _standing_out(series: Series, sample: Output) -> Iterator[tuple[Place, bool]
     peaks = [
         nth
         for nth, value in enumerate(values)
-        if value > max(rounds / 2, _MOST_POINTS) and min(nth % rounds, -nth % rounds) < _NEIGHBOURS
-        if not any(0 <= later - value < _MOST_POINTS for later in values[nth + 1 :][:_NEIGHBOURS])
-    ][-_NEIGHBOURS:]
+        if value > max(rounds / 2, _FEW) and min(nth % rounds, -nth % rounds) < _FEW
+        if not any(0 <= later - value < _FEW for later in values[nth + 1 : nth + _FEW])
+    ][-_FEW:]
     printed_once = len(values) % rounds  # since a log has as many numbers for each round
-    if len(peaks) < printed_once < _NEIGHBOURS:
+    if len(peaks) < printed_once < _FEW:
         peaks = sorted({*peaks, len(values) - 1})
     for nth in peaks:
-        steps = [values[nth] - earlier for earlier in values[:nth][-_NEIGHBOURS:]]
-        is_running = not printed_once and any(0 < step < _MOST_POINTS for step in steps)
-        blocks = 0 if len(values) - nth < _NEIGHBOURS else round(nth / rounds)
-        counted = nth - len(values) if len(values) - nth < _NEIGHBOURS else nth - blocks * rounds
-        yield _place(sample, indexes[nth], counted, blocks), is_running
+        rises = any(0 < values[nth] - earlier < _FEW for earlier in values[:nth][-_FEW:])
+        logs = 0 if len(values) - nth < _FEW else round(nth / rounds)
+        counted = nth - len(values) if len(values) - nth < _FEW else nth - logs * rounds
+        yield sample.place_of(indexes[nth], counted, logs), rises and not printed_once

@@ -1,5 +1,6 @@
 """What the search for a mend is given."""
 
+from dataclasses import replace
 from functools import partial
 
 from janken.check.answers import Terms
@@ -8,7 +9,7 @@ from janken.check.judging import Judgement, judge
 from janken.check.languages import Start
 from janken.check.output import Output
 from janken.check.probes import Probe
-from janken.check.report import EITHER_PART, Report, Unchecked
+from janken.check.report import EITHER_PART, Edit, Report, Unchecked
 from janken.check.running import Run, Runner, Setup, Subject
 
 
@@ -23,12 +24,12 @@ class Case:
     def __init__(
         self, subject: Subject, setup: Setup, terms: Terms, judgement: Judgement, report: Report
     ) -> None:
-        self.subject, self.setup, self._terms = subject, setup, terms
+        self.subject, self.setup, self._terms, self._report = subject, setup, terms, report
         self._answers, self._evidence = judgement.answers, judgement.answers[0].evidence
         self.parts = tuple(sorted({*report.parts, *(fault.part for fault in report.faults)}))
         self._one_is_enough = EITHER_PART in report.notes or not report.parts
         self.faults = report.faults if report.parts else ()
-        self.mended_parts = self.parts  # those of the last solution that passed
+        self._mended_parts = self.parts  # those of the last solution that passed
         evidence, failed = self._evidence, {fault.guide for fault in report.faults}
         singles = [] if evidence.needs_full_size else evidence.of_one_kind(evidence.form)
         singles.sort(key=lambda probe: probe.text not in failed)
@@ -58,8 +59,19 @@ class Case:
         waited = before.seen[before.opening].run.waits
         if evidence.seen[full].run.crashed and not (waited and evidence.seen[full].run.waits):
             return False
-        self.mended_parts = report.parts
+        self._mended_parts = report.parts
         return True
+
+    def mended(self, mend: tuple[Edit, ...]) -> Report:
+        """The report with its mend, which also settles the part that a lone number answers."""
+        places, parts = tuple(dict.fromkeys(edit.place for edit in mend)), self._mended_parts
+        return replace(
+            self._report,
+            parts=tuple(part for part in parts if part in self.parts),
+            faults=tuple(replace(f, places=places) for f in self._report.faults if f.part in parts),
+            notes=tuple(note for note in self._report.notes if note != EITHER_PART),
+            mend=mend,
+        )
 
     def runner(self, start: Start) -> Runner:
         """Real runs of the copy as it is now, started this way, with a budget of their own."""

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from janken.check.languages import is_source, read_source
@@ -13,7 +14,7 @@ from janken.check.workspace import Scratch, TooLarge
 _INPUT_NAME = re.compile(r"(?i).*(\.(txt|in|dat|data|csv|input|text)|(input|data|puzzle)\w*)")
 _NO_INPUT_NAME = re.compile(r"(?i)session|cookie|token|\.env|\.json$|out(put)?\b|^/(dev|proc)/")
 _LITERAL = re.compile(r"""["'`\0]([^"'`\0\n{}$%*<>]{1,200})(?=["'`\0])|[<\s=]([\w./-]+\.txt)\b""")
-_NOT_THERE = re.compile(
+NOT_THERE = re.compile(
     r"(?i)no such file|not ?found|nosuchfile|enoent|does(n't| not) exist"
     r"|(cannot|can't|could ?n[o']t|failed to|unable to) (open|read|find|load)|no matching files"
 )
@@ -29,40 +30,27 @@ _NAMES_IN_AN_ERROR = [
     )
 ]
 # In quotes, or bare as in a shell; but not where it is joined on, as in `here + "/input.txt"`.
+_ROOT = r"[A-Za-z]:[\\/]" if os.name == "nt" else r"(?:/|~/|\$HOME/)"
 _ABSOLUTE = re.compile(
-    r"""(?<![+.] )(?<![+.\w})])(["'`])((?:/|~/|\$HOME/)[^"'`\n{$%]*)"""
-    r"""|(?<=[\s=<])()((?:/|~/|\$HOME/)[\w./-]+)"""
+    rf"""(?<![+.] )(?<![+.\w}})])["'`]({_ROOT}[^"'`\n\0{{$%*?<>|]*)|[\s=<]({_ROOT}[\w./-]+)"""
 )
-_ON_A_DRIVE = re.compile(r"""(["'`])([A-Za-z]:[\\/][^"'`\n{$%*?<>|]*)""")
 _HOMES = ("home", "Users", "workspace", "workspaces", "content", "mnt", "media")
 _SYSTEM = ("bin", "dev", "etc", "lib", "lib64", "nix", "proc", "sbin", "sys", "usr")
 
 
 def guides_near(program: Program, scratch: Scratch) -> list[GuideFile]:
-    """Those in the copy, nearest first. Of programs, only the solution's neighbours count."""
+    """Those in the copy, nearest first."""
     source = program.source
 
     def distance(guide: GuideFile) -> tuple[int, bool, int]:
         steps = Path(os.path.relpath(guide.path.parent, program.home)).parts
         return steps.count(".."), guide.path.name not in source, len(steps)
 
-    files = (path for path in scratch.files if not is_source(path) or path.parent == program.home)
-    guides = sorted(filter(None, map(guide_in, files)), key=distance)
+    guides = sorted(filter(None, map(guide_in, scratch.files)), key=distance)
     # Beside a guide of the real size, a few rounds are an example under whatever name.
-    beside_a_long_one = {g.path.parent for g in guides if len(g.rounds) > 10 * LONGEST_EXAMPLE}
-    return [
-        guide._replace(is_example=True)
-        if len(guide.rounds) <= LONGEST_EXAMPLE and guide.path.parent in beside_a_long_one
-        else guide
-        for guide in guides
-    ]
-
-
-def pasted_elsewhere(program: Program, scratch: Scratch) -> Iterator[GuideFile]:
-    """Guides in modules that the solution may import from another folder, nearest first."""
-    files = [path for path in scratch.files if is_source(path) and path.parent != program.home]
-    files.sort(key=lambda path: -len(os.path.commonpath([path, program.home])))
-    return filter(None, map(guide_in, files))
+    real = {g.path.parent for g in guides if len(g.rounds) > 10 * LONGEST_EXAMPLE}
+    few = {g.path for g in guides if len(g.rounds) <= LONGEST_EXAMPLE and g.path.parent in real}
+    return [guide._replace(is_example=guide.is_example or guide.path in few) for guide in guides]
 
 
 def owned(guides: list[GuideFile], program: Program, scratch: Scratch) -> list[GuideFile]:
@@ -75,7 +63,7 @@ def owned(guides: list[GuideFile], program: Program, scratch: Scratch) -> list[G
 def missing_file(output: str) -> str | None:
     """The name of the file that an error says is not there."""
     for line in reversed(output[-5000:].splitlines()):
-        if len(line) < 1000 and _NOT_THERE.search(line):
+        if len(line) < 1000 and NOT_THERE.search(line):
             for pattern in _NAMES_IN_AN_ERROR:
                 if (match := pattern.search(line)) and _may_be_input(name := match[1].strip()):
                     return name.replace("\\\\", "\\")
@@ -105,33 +93,21 @@ def redirect_absolute_paths(files: Iterable[Path], program: Program, scratch: Sc
     """In the copies of source files, make the paths to the user's files lead to their copies."""
 
     def moved(match: re.Match[str]) -> str:
-        opening, written = match[1] or "", match[2] or match[4]
-        typed = os.path.expanduser(written.replace("$HOME", "~"))
-        if typed.count("/") < 2 or typed.split("/")[1] in _SYSTEM or "\0" in typed:
+        written = match[1] or match[2]
+        typed = Path(os.path.expanduser(written.replace("$HOME", "~").replace("\\\\", "\\")))
+        path = Path(os.path.realpath(typed))
+        if min(len(typed.parts), len(path.parts)) < 3 or typed.parts[1] in _SYSTEM:
             return match[0]
-        if len((path := Path(os.path.realpath(typed))).parts) < 3:
-            return match[0]
-        if not (scratch.holds(path) or path.parts[1] in _HOMES or os.path.isdir(path.parents[-2])):
-            return match[0]
+        is_plausible = path.drive or path.parts[1] in _HOMES or os.path.isdir(path.parents[-2])
         if os.path.exists(path) and not scratch.holds(path):
             if not (guide_in(path) or (path.is_dir() and file.parent == program.home)):
                 return match[0]
-            try:
+            with suppress(TooLarge):
                 scratch.copy(path)
-            except TooLarge:
-                return match[0]
-        return f"{opening}{scratch.path(path)}{'/' * written.endswith('/')}"
-
-    def moved_on_windows(match: re.Match[str]) -> str:
-        path = Path(match[2].replace("\\\\", "\\"))
-        if len(path.parts) < 2 or (path.exists() and not (scratch.holds(path) or guide_in(path))):
+        if not (scratch.holds(path) or (is_plausible and not os.path.exists(path))):
             return match[0]
-        if path.is_file():
-            scratch.copy_file(path)
-        ending = "/" if match[2].endswith(("/", "\\")) else ""
-        return f"{match[1]}{scratch.path(path).as_posix()}{ending}"
+        return match[0][0] + scratch.path(path).as_posix() + "/" * written.endswith(("/", "\\"))
 
-    pattern, move = (_ON_A_DRIVE, moved_on_windows) if os.name == "nt" else (_ABSOLUTE, moved)
-    for file in files:
-        if is_source(file) and (text := read_source(file)) != (new := pattern.sub(move, text)):
+    for file in filter(is_source, files):
+        if (text := read_source(file)) != (new := _ABSOLUTE.sub(moved, text)):
             scratch.write(scratch.path(file), new.encode(errors="surrogateescape"))

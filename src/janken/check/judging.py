@@ -1,17 +1,19 @@
-"""The verdict on a solution's logic, from nothing but what it prints for probes."""
+"""The verdict on a solution's logic, from nothing but what it prints for probes.
+
+What goes wrong only on guides that its owner never meets, such as another form's, is a note.
+"""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from janken.check.answers import Terms, choose
-from janken.check.behaviour import Behaviour
-from janken.check.evidence import Evidence, digits_in
-from janken.check.faults import faults_of, notes_on
+from janken.check.causes import explain, shortest_wrong, wrong_sum
+from janken.check.evidence import Behaviour, Evidence
 from janken.check.output import Place
-from janken.check.probes import Form, Probe
-from janken.check.report import MISSING_PART, Fault, Report, Unchecked
-from janken.check.running import Run
-from janken.guide.rounds import PARTS
+from janken.check.probes import Form, Probe, mixed
+from janken.check.report import MISSING_PART, Fault, Report, Unchecked, Verdict
+from janken.guide.rounds import KINDS, PARTS
 
 # It stops for want of a library, a file or an argument, or in a test of its own.
 _LACKS_SOMETHING = re.compile(
@@ -36,55 +38,44 @@ def judge(evidence: Evidence, terms: Terms) -> Judgement:
     """Raises `Unchecked` where the output leaves the verdict open."""
     places, notes = _places(evidence, terms)
     answers = [Behaviour(evidence, part, places.get(part)) for part in PARTS]
-    faults = [fault for answer in answers if answer.place for fault in faults_of(answer)]
-    silent = [answer for answer in answers if not answer.place]
+    given = [answer for answer in answers if answer.place]
+    faults = [_fault(answer, failing) for answer in given if (failing := _failing_probe(answer))]
+    required = list(PARTS) if terms.part == "both" else []
     run, doubt = evidence.seen[evidence.opening].run, None
-    crashes = run.crashed and evidence.opening.is_realistic
+    own = evidence.ask(evidence.own)
+    crashes = run.crashed and evidence.opening.is_realistic and bool(own and own.run.crashed)
+    if faults and "assert" in run.err.lower() and all(a.is_right(evidence.own) for a in given):
+        raise Unchecked("it is right on your guide, but an assert stops it on any other")
     # A crash after a right part 1 may be part 2's. After the last answer, it is only a note.
-    is_after_part_1 = list(places) == [1] and not faults and terms.part != 1
-    if not places or (
-        crashes and is_after_part_1 and not (run.waits or "assert" in run.err.lower())
-    ):
-        doubt = why_no_answer(run, "part 1 is right, but then " if places else "")
-        if run.waits or _LACKS_SOMETHING.search(run.err):
-            return Judgement(_report(answers, [], []), answers, doubt)
-        lone = None if places or terms.part == "both" else terms.part or terms.named_part
-        faults += (_without_an_answer(answer) for answer in silent if lone in (None, answer.part))
-        if (empty := evidence.ask(Probe((), Form(after="")))) and not empty.run.crashed:
-            doubt = None  # it is the rounds that make it crash
-    elif terms.part == "both":
-        faults += map(_without_an_answer, silent)
-    if not faults:
-        notes += [note for answer in answers if answer.place for note in notes_on(answer)]
+    is_part_2s = list(places) == [1] and not (faults or run.waits) and terms.part != 1
+    if not places or (crashes and is_part_2s):
+        doubt, required = ("part 1 is right, but then " if places else "") + run.why_no_answer, []
+        if not (run.waits or _LACKS_SOMETHING.search(run.err)):
+            lone = None if places else terms.part or terms.named_part
+            required = [part for part in PARTS if lone in (part, None, "both")]
+            if (empty := evidence.ask(Probe((), Form(after="")))) and not empty.run.crashed:
+                doubt = None  # it is the rounds that make it crash
+    faults += (_no_answer(a) for a in answers if a.part in required and not a.place)
+    if not (faults or doubt):
+        notes += [note for answer in given for note in _notes_on(answer)]
         notes += [f"after its answer it {run.trouble}"] if crashes else []
-    return Judgement(_report(answers, faults, notes), answers, doubt)
-
-
-def why_no_answer(run: Run, lead: str = "") -> str:
-    """The reason for a run with no number in it, and then its last words."""
-    if run.drained_input and not run.stopped and re.search(r"(\?|[:>] ) ?\Z", run.out):
-        cause = "it asks a question; answer it in a command, as in 'echo 1 | python day2.py'"
-    elif not (run.status or run.stopped or run.out.strip() or run.err.strip()):
-        cause = (
-            "it prints nothing; print the answer or, if another program calls this one, "
-            "give that command, as in janken check 'python main.py 2'"
-        )
-    else:
-        cause = f"it {run.trouble}"
-    return "\n".join([lead + cause, *run.last_lines])
+    verdict: Verdict = "wrong" if faults else "right"
+    printed = tuple(answer.answer_in(own) for answer in answers)
+    report = Report("", verdict, (*places,), (*faults,), (*dict.fromkeys(notes),), answers=printed)
+    return Judgement(report, answers, doubt)
 
 
 def _places(evidence: Evidence, terms: Terms) -> tuple[dict[int, Place], list[str]]:
     """As `choose`. There are none for a solution that crashes whatever the probe."""
-    opening = evidence.ask(evidence.opening)
-    if opening is None or opening.run.stopped:
-        raise Unchecked(why_no_answer(opening.run) if opening else "it has to be stopped too often")
-    if not evidence.follows(evidence.opening):
-        if opening.run.crashed:
+    probe = evidence.opening
+    if not (opening := evidence.ask(probe)):
+        raise Unchecked("it has to be stopped too often")
+    if not evidence.follows(probe):
+        if opening.run.crashed and not opening.run.stopped:
             return {}, []
         if not opening.numbers:
-            raise Unchecked(why_no_answer(opening.run))
-        if digits_in(opening) != digits_in(evidence.again(evidence.opening)):
+            raise Unchecked(opening.run.why_no_answer)
+        if evidence.digits(probe) != evidence.digits(probe, again=True):
             raise Unchecked("it prints other numbers each time, on the same guide")
         if evidence.rights(evidence.own):
             raise Unchecked(
@@ -95,21 +86,70 @@ def _places(evidence: Evidence, terms: Terms) -> tuple[dict[int, Place], list[st
     return choose(evidence, terms)
 
 
-def _without_an_answer(answer: Behaviour) -> Fault:
+def _no_answer(answer: Behaviour) -> Fault:
     evidence, probe = answer.evidence, answer.evidence.opening
     if not evidence.seen[probe].run.crashed:
         return answer.fault(MISSING_PART, "it prints no answer to this part", probe)
-    if (alone := evidence.ask(Probe(probe.rounds[:1], probe.form))) and alone.run.crashed:
-        probe = alone.probe
+    alone = map(evidence.ask, evidence.of_one_kind(probe.form))
+    probe = next((output.probe for output in alone if output and output.run.crashed), probe)
     return answer.fault("no-answer", f"it {answer.failure(probe)}", probe)
 
 
-def _report(answers: list[Behaviour], faults: list[Fault], notes: list[str]) -> Report:
-    return Report(
-        "",
-        "wrong" if faults else "right",
-        tuple(answer.part for answer in answers if answer.place),
-        tuple(faults),
-        tuple(dict.fromkeys(notes)),
-        answers=tuple(each.answer_in(each.evidence.ask(each.evidence.own)) for each in answers),
-    )
+def _failing_probe(answer: Behaviour) -> Probe | None:
+    """A probe that shows the answer to be wrong on guides such as the site gives."""
+    evidence, form = answer.evidence, answer.evidence.form
+    *shorter, full = evidence.realistic(form)
+    if not (answer.is_right(full) and answer.is_right(evidence.own)):
+        if failing := answer.first_wrong([*shorter, full, evidence.own, *answer.known(form)]):
+            return failing
+        run = evidence.seen.get(full, evidence.seen[evidence.first]).run
+        raise Unchecked(f"on a long guide {run.why_no_answer}")
+    # Some mistakes show only with a certain round at one end.
+    suspects = [p.rounds for p in (*shorter, *answer.of_one_kind(form)) if answer.is_wrong(p)]
+    size = len(full.rounds)
+    return answer.first_wrong(Probe(mixed(size, r[0], r[-1]), form) for r in suspects[:3])
+
+
+def _fault(answer: Behaviour, failing: Probe) -> Fault:
+    """The guide's form is at fault if the same rounds, saved another way, get a better answer."""
+    evidence, form = answer.evidence, failing.form
+    forms = [evidence.opening.form] if evidence.stops else form.neighbours()  # each stop takes long
+    others = [failing._replace(form=other) for other in forms]
+    if not (better := next(filter(answer.is_right, others), None)):
+        if not (evidence.stops or answer.needs_full_size) and (kept := _newline_kept(answer)):
+            return kept
+        is_silent = all(answer.on(probe) is None for probe in answer.known(form))
+        if not (better := next((p for p in others if is_silent and answer.on(p)), None)):
+            return explain(answer, failing)
+    (name, guide), probe = form.unlike(better.form), shortest_wrong(answer, failing)
+    cause = wrong_sum(answer, form, {kind: kind.points(answer.part) for kind in KINDS})
+    if cause and cause.id == "extra-points" and name in ("final-newline", "final-blank-line"):
+        seen = f"the empty text after the final newline is scored, so {cause.description}"
+        return answer.fault("blank-line-scored", seen, probe)
+    if cause and "-line-" in cause.id and name != "line-ends":
+        return answer.fault(cause.id, f"on {guide}, {cause.description}", probe)
+    return answer.fault(name, f"on {guide} it {answer.failure(probe)}", probe)
+
+
+def _newline_kept(answer: Behaviour) -> Fault | None:
+    """The fault, if a round is scored rightly only where no line end follows it."""
+    form, evidence = answer.evidence.form, answer.evidence
+    ended, bare = (evidence.of_one_kind(form._replace(after=end)) for end in (form.between, ""))
+    if not (form.is_plain and answer.is_wrong(probe := ended[1])):  # A Y: a win, or a draw
+        return None
+    twice = bare[1]._replace(rounds=probe.rounds * 2)
+    if not all(map(answer.is_right, bare[1:4])) or answer.is_right(twice):
+        return None
+    seen = f"a round is right only with no newline after it; with one, it {answer.failure(probe)}"
+    return answer.fault("newline-kept", seen, probe)
+
+
+def _notes_on(answer: Behaviour) -> Iterator[str]:
+    """For an answer that is right."""
+    evidence, form = answer.evidence, answer.evidence.form
+    sample, *_, full = evidence.realistic(form)
+    for other in form.neighbours():
+        if answer.is_wrong(sample._replace(form=other)):
+            yield f"it fails on {other.unlike(form)[1]}"
+    if answer.needs_full_size or answer.first_wrong([sample, *answer.of_one_kind(form)]):
+        yield f"it fails on a guide that is much shorter than {len(full.rounds):,} rounds"

@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import filterfalse
@@ -25,9 +24,9 @@ class Start(NamedTuple):
 
 
 class Recipe(NamedTuple):
-    """Ways to start a program, likeliest first, after the first of the builds that succeeds."""
+    """How to start a program, after the first of the builds that succeeds."""
 
-    starts: tuple[Start, ...]
+    start: Start
     builds: tuple[Command, ...] = ()
 
 
@@ -57,6 +56,7 @@ _INTERPRETERS = {
     ".raku": ("raku",),
     ".rb": ("ruby",),
     ".rkt": ("racket",),
+    ".scala": ("scala-cli run", "scala -nc"),  # or else Scala 2 leaves a server running
     ".scm": ("guile -s",),
     ".sh": ("bash", "sh"),
     ".swift": ("swift",),
@@ -67,6 +67,7 @@ _INTERPRETERS = {
 _IS_A_MODULE = "it is part of a larger program; give the command that runs this day, as in '{}'"
 _ENVIRONMENTS = (".venv", "venv", "env")
 _PYTHON = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+_NOTEBOOK = str(Path(__file__).parent / "inside/notebook.py")
 _PROGRAM = "program.exe" if os.name == "nt" else "program"
 _C_FAMILY = (".c", ".cc", ".cpp", ".cxx")
 _INCLUDE = re.compile(r'#\s*include\s*["<](?:\.\.?/)*([^">]+)[">]')
@@ -102,24 +103,20 @@ def recipe(file: Path, scratch: Scratch) -> Recipe:
     if suffix in _OWN_RECIPES:
         return _OWN_RECIPES[suffix](file, scratch)
     if command := _shebang(file):
-        return _just(*command, file)
+        return _run([*command, file])
     if suffix in _INTERPRETERS:
-        return _just(*_installed(file, *_INTERPRETERS[suffix]), file)
+        return _run([*_installed(file, *_INTERPRETERS[suffix]), file])
     if suffix in (".exe", ".bat", ".cmd") if os.name == "nt" else os.access(file, os.X_OK):
-        return _just(file)
+        return _run([file])
     raise Unchecked(
         "janken doesn't know how to run this kind of file; "
         "give the command, as in janken check 'ruby day2 {}'"
     )
 
 
-def _just(*command: str | Path) -> Recipe:
-    return Recipe((Start(tuple(map(str, command))),))
-
-
-def _built(program: Path, *builds: Iterable[object]) -> Recipe:
-    commands = dict.fromkeys(tuple(map(str, build)) for build in builds)
-    return Recipe(_just(program).starts, tuple(commands))
+def _run(command: Iterable[object], *builds: Iterable[object]) -> Recipe:
+    start, *others = (tuple(map(str, words)) for words in (command, *builds))
+    return Recipe(Start(start), tuple(dict.fromkeys(others)))
 
 
 def _helpers_beside(file: Path) -> list[Path]:
@@ -146,97 +143,65 @@ def _shebang(file: Path) -> Command:
 
 
 def _python(file: Path, scratch: Scratch) -> Recipe:
-    """As a script; then as an editor runs it, with the folders above it open to imports."""
+    """As an editor runs it, with the folders above it open to imports."""
     above = [folder for folder in file.parents if scratch.holds(scratch.original(folder))]
     own = (scratch.original(up) / name / _PYTHON for up in above for name in _ENVIRONMENTS)
-    on_the_path = None if os.name == "nt" else shutil.which("python3")  # there, it opens a shop
-    others = (*(_shebang(file)[:1] if on_the_path else ()), on_the_path, sys.executable)
-    python = str(next(filter(None, (*filter(os.path.exists, own), *others))))
-    if file.suffix.lower() == ".ipynb":
-        script: Command = (str(Path(__file__).parent / "inside/notebook.py"), str(file))
-    else:
-        script = (str(file),)
+    # On Windows, python3 opens a shop.
+    usual = [] if os.name == "nt" else [*_shebang(file)[:1], shutil.which("python3")]
+    python = str(next(filter(None, (*filter(os.path.exists, own), *usual)), sys.executable))
+    script: Command = (_NOTEBOOK, str(file)) if file.suffix.lower() == ".ipynb" else (str(file),)
     top = above[-1].parent if above else file.parent  # the project itself may be the package
-    paths = [*above, *(folder / "src" for folder in above), top, os.environ.get("PYTHONPATH", "")]
-    imports = (("PYTHONPATH", os.pathsep.join(filter(None, map(str, paths)))),)
+    paths = [os.environ.get("PYTHONPATH"), *above, *(folder / "src" for folder in above), top]
     if re.search(r"(?m)^from \.", read_source(file)):
         script = ("-m", ".".join(file.with_suffix("").relative_to(top).parts))
-    starts = [Start((python, *script)), Start((python, *script), imports)]
-    return Recipe((*starts, Start((sys.executable, *script), imports)))
+    imports = os.pathsep.join(map(str, filter(None, paths)))
+    return Recipe(Start((python, *script), (("PYTHONPATH", imports),)))
 
 
 def _c(file: Path, scratch: Scratch) -> Recipe:
-    """With the sources that belong to the headers that it includes; alone; with all near them."""
+    """With the sources that belong to the headers that it includes, or else alone."""
     # To a compiler, DAY2.C is C++. To its author on Windows, it is C.
-    is_c = file.suffix == ".c" or (
-        file.suffix == ".C" and not re.search(r"\bstd\b", read_source(file))
-    )
+    is_c = file.suffix in ((".c",) if re.search(r"\bstd\b", read_source(file)) else (".c", ".C"))
     compiler = _installed(file, *(("cc", "gcc", "clang") if is_c else ("c++", "g++", "clang++")))
-    by_stem: dict[str, list[Path]] = {}  # nearest first
     copies = map(scratch.path, scratch.files)
-    for path in sorted(copies, key=lambda path: -len(os.path.commonpath([path, file]))):
-        by_stem.setdefault(path.stem, []).append(path)
-    waiting, needed = [file], {file: None}
-    folders: dict[str, None] = {}
-    for source in waiting:
+    nearest_first = sorted(copies, key=lambda path: -len(os.path.commonpath([path, file])))
+    needed, folders = [file], set()
+    for source in needed:
         for name in _INCLUDE.findall(read_source(source)):
-            namesakes = by_stem.get(Path(name).stem, [])
-            header = next((path for path in namesakes if path.match(f"*/{name}")), None)
-            if header and header not in needed:
-                folders[f"-I{str(header).removesuffix(name)}"] = None
-                twins = [p for p in namesakes if p.suffix in _C_FAMILY and p not in needed][:1]
-                waiting += [header, *twins]
-                needed |= dict.fromkeys([header, *twins])
-    near = {path.parent for path in waiting[1:]}
-    sources = [p for paths in by_stem.values() for p in paths if p.suffix in _C_FAMILY]
-    helpers = [p for p in sources if p.parent in near and p != file and not has_main(p)]
-    program = scratch.own / _PROGRAM
-    build = (*compiler, "-w", *folders, "-o", program, "-xc" if is_c else "-xc++", file, "-xnone")
+            namesakes = [p for p in nearest_first if p.stem == Path(name).stem and p not in needed]
+            if header := next((path for path in namesakes if path.match(f"*/{name}")), None):
+                folders.add(f"-I{str(header).removesuffix(name)}")
+                needed += [header, *[path for path in namesakes if path.suffix in _C_FAMILY][:1]]
+    helpers = [path for path in needed[1:] if path.suffix in _C_FAMILY]
+    program, language = scratch.own / _PROGRAM, "-xc" if is_c else "-xc++"
+    build = (*compiler, "-w", *sorted(folders), "-o", program, language, file, "-xnone")
     newest: Command = () if is_c else ("-std=c++2b",)
-    endings = ((*newest, *filter(needed.__contains__, helpers)), (), (*newest, *helpers))
-    return _built(program, *((*build, *ending, "-lm") for ending in endings))
+    return _run([program], [*build, *newest, *helpers, "-lm"], [*build, "-lm"])
 
 
 def _rust(file: Path, scratch: Scratch) -> Recipe:
+    """By Cargo, unless it is a program of its own beside the crate, or has none."""
     manifest = nearest(file.parent, "Cargo.toml")
-    target = _cargo_target(file, manifest) if manifest else None
-    if target is None:
+    unit = file.parent if file.name == "main.rs" else file
+    flag = {"bin": "--bin", "examples": "--example"}.get(unit.parent.name)
+    if not manifest or not (flag or unit.name == "src" or not has_main(file)):
         program = scratch.own / _PROGRAM
         rustc = (*_installed(file, "rustc"), "--crate-name=solution")
-        builds = ((*rustc, f"--edition={year}", "-o", program, file) for year in (2021, 2024))
-        return _built(program, *builds)
-    choice = ("-q", "--manifest-path", str(manifest), *target)
-    cargo = _installed(file, "cargo")
-    return Recipe((Start((*cargo, "run", *choice, "--")),), ((*cargo, "build", *choice),))
-
-
-def _cargo_target(file: Path, manifest: Path) -> Command | None:
-    """The flags that make Cargo run this file, or None if it is a program of its own."""
-    settings = {}
-    with suppress(tomllib.TOMLDecodeError, KeyError):  # Cargo will say what is wrong
-        settings = tomllib.loads(read_source(manifest))
-        for target in settings["bin"]:
-            if manifest.parent / target.get("path", "") == file:
-                return ("--bin", target["name"])
-    unit = file.parent if file.name == "main.rs" else file
-    if flag := {"bin": "--bin", "examples": "--example"}.get(unit.parent.name):
-        return (flag, unit.stem)
-    main = manifest.parent / "src/main.rs"
-    if file != main and has_main(file):
-        return None
-    if file != main and re.search(r"(?i)day_?(?!0?2\D)\d", read_source(main)):
+        builds = ([*rustc, f"--edition={year}", "-o", program, file] for year in (2021, 2024))
+        return _run([program], *builds)
+    main = read_source(manifest.parent / "src/main.rs")
+    if not has_main(file) and re.search(r"(?i)day_?(?!0?2\D)\d", main):
         raise Unchecked(_IS_A_MODULE.format("cargo run -- 2"))
-    name = settings.get("package", {}).get("name")
-    is_one_of_several = main.exists() and main.with_name("bin").is_dir()
-    return ("--bin", name) if name and is_one_of_several else ()
+    cargo = _installed(file, "cargo")
+    choice = ["-q", "--manifest-path", manifest, *([flag, unit.stem] if flag else [])]
+    return _run([*cargo, "run", *choice, "--"], [*cargo, "build", *choice])
 
 
 def _go(file: Path, scratch: Scratch) -> Recipe:
     if not re.search(r"(?m)^package main\b", read_source(file)):
         raise Unchecked(_IS_A_MODULE.format("go run . 2"))
-    program = scratch.own / _PROGRAM
-    build = (*_installed(file, "go"), "build", "-o", program, file)
-    return _built(program, build, (*build, *_helpers_beside(file)))
+    build = (*_installed(file, "go"), "build", "-o", scratch.own / _PROGRAM, file)
+    return _run([scratch.own / _PROGRAM], build, [*build, *_helpers_beside(file)])
 
 
 def _java(file: Path, scratch: Scratch) -> Recipe:
@@ -262,29 +227,20 @@ def _java(file: Path, scratch: Scratch) -> Recipe:
     build = (*_installed(file, "javac"), "-nowarn", "-d", classes, "-sourcepath", str(top))
     build += ("-encoding", "UTF-8" if is_utf_8 else "ISO-8859-1", str(named))
     java = ("java", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-cp", paths)
-    start = Start((*java, ".".join([*folders, main])))
-    return Recipe((start,), tuple(dict.fromkeys([build, (*build, *map(str, helpers))])))
+    return _run([*java, ".".join([*folders, main])], build, [*build, *helpers])
 
 
 def _kotlin(file: Path, scratch: Scratch) -> Recipe:
-    jar = str(scratch.own / "program.jar")
-    build = (*_installed(file, "kotlinc"), "-include-runtime", "-d", jar, str(file))
-    builds = (build, (*build, *map(str, _helpers_beside(file))))
-    return Recipe((Start(("java", "-jar", jar)),), builds)
+    jar = scratch.own / "program.jar"
+    build = (*_installed(file, "kotlinc"), "-include-runtime", "-d", jar, file)
+    return _run(["java", "-jar", jar], build, [*build, *_helpers_beside(file)])
 
 
 def _dotnet(file: Path, scratch: Scratch) -> Recipe:
     dotnet, project = _installed(file, "dotnet"), nearest(file.parent, "*.?sproj")
-    target = ("--project", str(project)) if project else ("--file", str(file))
-    start = Start((*dotnet, "run", "--no-build", *target, "--"))
+    start = [*dotnet, "run", "--no-build", "--project" if project else "--file", project or file]
     # A lone file is otherwise set to be compiled to machine code, which downloads a compiler.
-    return Recipe((start,), ((*dotnet, "build", target[1], "-p:PublishAot=false"),))
-
-
-def _scala(file: Path, scratch: Scratch) -> Recipe:
-    """Scala 2, which comes with `fsc`, must be told to leave no compile server running."""
-    plain = "scala -nc" if shutil.which("fsc") else "scala"
-    return _just(*_installed(file, "scala-cli run", plain), file)
+    return _run([*start, "--"], [*dotnet, "build", project or file, "-p:PublishAot=false"])
 
 
 def _typescript(file: Path, scratch: Scratch) -> Recipe:
@@ -295,7 +251,7 @@ def _typescript(file: Path, scratch: Scratch) -> Recipe:
         if node and not subprocess.run([node, flag, "-e", "0"], capture_output=True).returncode:
             choices.append(f"node --no-warnings {flag}")
             break
-    return _just(*_installed(file, *choices), file)
+    return _run([*_installed(file, *choices), file])
 
 
 _OWN_RECIPES: Mapping[str, Callable[[Path, Scratch], Recipe]] = {
@@ -306,7 +262,6 @@ _OWN_RECIPES: Mapping[str, Callable[[Path, Scratch], Recipe]] = {
     ".java": _java,
     ".kt": _kotlin,
     ".rs": _rust,
-    ".scala": _scala,
     ".ts": _typescript,
 }
 SUFFIXES = {*_INTERPRETERS, *_OWN_RECIPES, ".h", ".hpp"}

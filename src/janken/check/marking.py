@@ -2,7 +2,6 @@
 
 import re
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,7 +14,7 @@ from janken.check.output import part_named
 from janken.check.probes import FULL, Form, GuideFile, guide_in
 from janken.check.programs import is_test_or_header, sources_in, why_no_solution
 from janken.check.report import EITHER_PART, Report
-from janken.check.workspace import Temporary
+from janken.check.workspace import Scratch
 from janken.errors import InputError
 from janken.guide import Guide
 from janken.guide.rounds import PARTS
@@ -58,8 +57,8 @@ def check_class(
     """
     checker = replace(Checker.of(folder, None, None, timeout, mend), common=_common_guide(guide))
     found = hand_ins(folder, [guide, *passed_over])
-    with Temporary() as temporary:
-        mark = partial(_mark, checker=checker, unpack_in=temporary.top)
+    with Scratch() as scratch:
+        mark = partial(_mark, checker=checker, unpack_in=scratch.own)
         return on_all_cores(mark, found, checker.cancelled, progress)
 
 
@@ -89,7 +88,8 @@ def _mark(hand_in: HandIn, checker: Checker, unpack_in: Path) -> Mark:
     if not reports:
         names = printable(some(files))
         cause = f"It holds no program with a suffix that janken knows, only {names}."
-        cause += " Take the .txt off a program's name." * any(map(_is_renamed, files))
+        if any(is_source(Path(name.removesuffix(".txt"))) for name in files):  # as Notepad does
+            cause += " Take the .txt off a program's name."
         return Mark(hand_in.name, "unchecked", "unchecked", cause)
 
     grades = {part: _grade(reports, part) for part in PARTS}
@@ -106,34 +106,23 @@ def _mark(hand_in: HandIn, checker: Checker, unpack_in: Path) -> Mark:
     return Mark(hand_in.name, grades[1], grades[2], "\n\n".join(feedback), reports)
 
 
-def _is_renamed(name: str) -> bool:
-    """As in day2.py.txt, which Notepad makes."""
-    return name.lower().endswith(".txt") and is_source(Path(name[:-4]))
-
-
 def _programs(top: Path) -> list[Path]:
     """Its source files, without tests, helpers and other days', unless that leaves none."""
     found = sources_in(top)
     doubts = {path: why_no_solution(path, top) or "" for path in found}
     own = {path for path in found if not is_test_or_header(path)}
-    importers: defaultdict[str, list[Path]] = defaultdict(list)
-    for path in own:
-        for word in _imported_words(path) - {path.stem}:
-            importers[word].append(path)
-    waiting = [path for path in own if part_named(path.stem) or not doubts[path]]
-    concerned = set(waiting)  # with the puzzle, in their own text or through what they import
-    for path in waiting:
-        waiting += set(importers[path.stem]) - concerned
-        concerned.update(importers[path.stem])
+    imports = {path: _imported_words(path) - {path.stem} for path in found}
+    imported = set().union(*(imports[path] for path in own))
+    of_the_puzzle = {path.stem for path in own if part_named(path.stem) or not doubts[path]}
 
-    def is_a_helper(path: Path) -> object:
-        return not has_main(path) if path.suffix.lower() in _NEEDS_A_MAIN else importers[path.stem]
+    def is_a_helper(path: Path) -> bool:
+        return not has_main(path) if path.suffix.lower() in _NEEDS_A_MAIN else path.stem in imported
 
     for is_wanted in (
         lambda path: path in own,
         lambda path: "another day" not in doubts[path],
         lambda path: part_named(path.stem) or not is_a_helper(path),
-        lambda path: path in concerned,
+        lambda path: of_the_puzzle & {path.stem, *imports[path]},
     ):
         found = list(filter(is_wanted, found)) or found
     return found

@@ -4,7 +4,6 @@ import random
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -37,14 +36,13 @@ class Form(NamedTuple):
     gap: str = " "
     between: str = "\n"
     after: str = "\n"
-    lower_case: bool = False
     encoding: str = "utf-8"
 
     @property
     def is_plain(self) -> bool:
         """Whether it differs from the site's form in no more than an editor changes."""
         others = (self.before.lstrip(BOM), self.between.strip(), self.after.strip())
-        return not any(others) and self.gap == " " and not self.lower_case
+        return not any(others) and self.gap == " "
 
     def neighbours(self) -> Iterator["Form"]:
         """The forms that the same guide takes when it is saved another way."""
@@ -91,10 +89,8 @@ class Probe(NamedTuple):
 
     @property
     def text(self) -> str:
-        form, letters = self.form, {kind: str(kind) for kind in KINDS}
-        if form.lower_case:
-            letters = {kind: line.lower() for kind, line in letters.items()}
-        lines = (letters[round_].replace(" ", form.gap) for round_ in self.rounds)
+        form, letters = self.form, {kind: str(kind).replace(" ", self.form.gap) for kind in KINDS}
+        lines = map(letters.__getitem__, self.rounds)
         return form.before + form.between.join(lines) + form.after
 
     @property
@@ -150,33 +146,23 @@ def looks_like_an_example(path: Path) -> bool:
 def guide_in(path: Path) -> GuideFile | None:
     """The guide that is a file's content or, in a program, is pasted into it."""
     try:
-        if not path.is_file() or path.stat().st_size > _LARGEST:
-            return None
-        data = path.read_bytes()
-    except OSError:
+        data = path.read_bytes() if path.is_file() and path.stat().st_size <= _LARGEST else b""
+        # Not `decode_file`: a probe is written back in the same encoding, with the same line ends.
+        text = data.decode(encoding := stream_encoding(data), "surrogateescape")
+    except (OSError, UnicodeError):
         return None
-    # Not `decode_file`: a probe is written back in the same encoding, with the same line ends.
-    encoding = stream_encoding(data)
-    with suppress(UnicodeError):
-        text = data.decode(encoding, "surrogateescape")
-        lower_case = text.islower() and not is_source(path)
-        letters = text.translate(str.maketrans("abcxyz", "ABCXYZ")) if lower_case else text
-        searched = letters if is_source(path) else letters[: 2 * _MOST_OTHER_TEXT]
-        if not re.search(_CHAIN, searched):
-            return None
-        chain = max(re.finditer(_CHAIN, letters), key=lambda match: len(match[0]))
-        found = list(re.finditer(_ROUND, chain[0]))
-        before, after = text[: chain.start()], text[chain.end() :]
-        other_text = len(before.strip() + after.strip())
-        if len(found) >= _FEWEST_PASTED if is_source(path) else _is_mostly(len(found), other_text):
-            betweens = Counter(chain[0][a.end() : b.start()] for a, b in pairwise(found))
-            between = max(betweens, key=betweens.__getitem__, default="\r\n"[after[:1] != "\r" :])
-            form = Form(before, found[0][2], between, after, lower_case, encoding)
-            rounds = tuple(KIND_OF[f"{m[1]} {m[3]}"] for m in found)
-            is_named_so = len(rounds) <= LONGEST_EXAMPLE and looks_like_an_example(path)
-            return GuideFile(path, rounds, form, is_named_so or rounds == EXAMPLE)
-    return None
-
-
-def _is_mostly(rounds: int, other_text: int) -> bool:
-    return other_text <= min(_MOST_OTHER_TEXT, 1 + 20 * (rounds - 1))
+    if not re.search(_CHAIN, text if is_source(path) else text[: 2 * _MOST_OTHER_TEXT]):
+        return None
+    chain = max(re.finditer(_CHAIN, text), key=lambda match: len(match[0]))
+    found = list(re.finditer(_ROUND, chain[0]))
+    before, after = text[: chain.start()], text[chain.end() :]
+    is_mostly_rounds = len(before.strip() + after.strip()) < min(_MOST_OTHER_TEXT, 20 * len(found))
+    if not (len(found) >= _FEWEST_PASTED if is_source(path) else is_mostly_rounds):
+        return None
+    betweens = Counter(chain[0][a.end() : b.start()] for a, b in pairwise(found))
+    between = max(betweens, key=betweens.__getitem__, default="\r\n"[after[:1] != "\r" :])
+    rounds = tuple(KIND_OF[f"{match[1]} {match[3]}"] for match in found)
+    is_example = rounds == EXAMPLE or (
+        len(rounds) <= LONGEST_EXAMPLE and looks_like_an_example(path)
+    )
+    return GuideFile(path, rounds, Form(before, found[0][2], between, after, encoding), is_example)

@@ -15,7 +15,7 @@ from janken.check.report import Unchecked
 from janken.check.workspace import Scratch, TooLarge, walk
 from janken.hand_ins import is_archive_name, is_litter
 from janken.machine import split_command
-from janken.text import printable, quote, some
+from janken.text import printable, quote
 
 PLACEHOLDER = "{}"
 
@@ -26,7 +26,7 @@ _TEST_OR_HEADER = re.compile(r"(?i)(^|[._-])(tests?|spec)([._-]|$)|Tests?\.|^__i
 _EMBEDS = re.compile(r"include_(str|bytes)!|go:embed|#\s*(embed|include)\s*\"[^\"]*(txt|input)")
 _NEEDS_A_SHELL = re.compile(r"[|&;<>`$*]|^\w+=")
 _QUOTED = re.compile(r"'[^']*'|\"[^\"$`]*\"|\\.")
-_BUILD_TOOLS = ("cabal", "dotnet", "go", "gradle", "gradlew", "make", "mix", "mvn", "sbt", "stack")
+_BUILD_TOOL = re.compile(r"\b(cabal|cargo|dotnet|go|gradlew?|make|mix|mvn|sbt|stack)\b(?![./])")
 _PROJECT_FILES = ("Cargo.toml", "go.mod", "*.?sproj")
 
 
@@ -56,10 +56,6 @@ class Program(NamedTuple):
     @property
     def embeds_its_input(self) -> bool:
         return bool(_EMBEDS.search(self.source))
-
-    @property
-    def takes_a_path(self) -> bool:
-        return any(PLACEHOLDER in word for word in self.recipe.starts[0].command)
 
 
 def sources_in(folder: Path) -> list[Path]:
@@ -120,7 +116,9 @@ def prepare(solution: str, working: Path, scratch: Scratch) -> Program:
         raise Unchecked("the command is empty")
     first = Path(os.path.abspath(working / os.path.expanduser(words[0])))
     if whole and first.is_dir():
-        first = _only_solution(first)
+        if len(found := solutions_in(first)) != 1:
+            raise Unchecked(f"{len(found)} files in this folder look like solutions; name one")
+        first = found[0]
     shell = not whole and bool(_NEEDS_A_SHELL.search(_QUOTED.sub("", solution)))
     if os.path.isfile(first) and (whole or is_source(first)) and not shell:
         return _from_file(first.parent.resolve() / first.name, words[1:], working, scratch)
@@ -129,30 +127,17 @@ def prepare(solution: str, working: Path, scratch: Scratch) -> Program:
     return _from_command(solution, words, shell, working, scratch)
 
 
-def widen(program: Program, working: Path, scratch: Scratch) -> bool:
+def widen(program: Program, scratch: Scratch) -> bool:
     """Also copy the project around the folders so far, if there is one and it isn't too large."""
-    top = program.folders[-1]
+    top, too_wide = program.folders[-1], (Path.home(), Path(tempfile.gettempdir()).resolve())
     repository = nearest(top, ".git")
-    choices = [repository.parent] if repository else []
-    too_wide = (Path.home(), Path(tempfile.gettempdir()).resolve())
-    for folder in [*choices, *top.parents[:2][::-1], working]:
-        holds_all = any(wide.is_relative_to(folder) for wide in too_wide)
-        if folder == working or not holds_all:
-            if scratch.holds(folder):
-                return False
+    for folder in [repository.parent if repository else None, *top.parents[:2][::-1]]:
+        if folder and not any(wide.is_relative_to(folder) for wide in too_wide):
             with suppress(TooLarge):
-                scratch.copy(folder)
-                return True
+                if is_wider := not scratch.holds(folder):
+                    scratch.copy(folder)
+                return is_wider
     return False
-
-
-def _only_solution(folder: Path) -> Path:
-    found = solutions_in(folder)
-    if len(found) == 1:
-        return found[0]
-    names = some(printable(str(path.relative_to(folder))) for path in found)
-    holds = f"several solutions ({names})" if found else "no source file that looks like a solution"
-    raise Unchecked(f"this folder holds {holds}; name the file")
 
 
 def _from_file(file: Path, arguments: list[str], working: Path, scratch: Scratch) -> Program:
@@ -168,24 +153,13 @@ def _from_file(file: Path, arguments: list[str], working: Path, scratch: Scratch
         scratch.copy_file(package)  # it says whether the file is a module
     home = project.parent if project and suffix != ".go" else file.parent
     folders = [folder for folder in (home, *home.parents) if scratch.holds(folder)] or [home]
-    if guide := _guide_named_from(working, file):
-        scratch.copy_file(guide)
-        scratch.path(working).mkdir(parents=True, exist_ok=True)
-        folders.insert(0, working)
-    found = recipe(scratch.path(file), scratch)
-    more = tuple(_in_the_copy(word, working, scratch, anywhere=True) for word in arguments)
-    starts = tuple(start._replace(command=start.command + more) for start in found.starts)
-    return Program(
-        found._replace(starts=starts), home, folders, [file], working, _name(file, working)
-    )
-
-
-def _guide_named_from(working: Path, file: Path) -> Path | None:
-    """A guide whose path in the source is good from the working folder, and not from its own."""
-    for name in re.findall(r"""["']([\w./-]{1,200})["']""", read_source(file)):
-        if not os.path.exists(file.parent / name) and guide_in(working / name):
-            return Path(os.path.normpath(working / name))
-    return None
+    (command, environment), builds = recipe(scratch.path(file), scratch)
+    for word in arguments:  # a path among them has to be good from any folder
+        if is_a_file := os.path.isfile(path := working / os.path.expanduser(word)):
+            scratch.copy_file(path.resolve())
+        command += (str(scratch.path(path.resolve())) if is_a_file else word,)
+    found = Recipe(Start(command, environment), builds)
+    return Program(found, home, folders, [file], working, _name(file, working))
 
 
 def _from_command(
@@ -193,66 +167,33 @@ def _from_command(
 ) -> Program:
     if not scratch.holds(working):
         scratch.copy(working)
-    named = [path for path in _paths(words, working) if _is_the_users(path, scratch)]
-    for path in named:
-        if not scratch.holds(path):
-            with suppress(TooLarge):
-                scratch.copy(path.parent if is_source(path) else path)
-        if path.is_file():
-            scratch.copy_file(path)
-    command = tuple(_in_the_copy(word, working, scratch) for word in words)
+    paths = [Path(os.path.abspath(working / os.path.expanduser(word))) for word in words if word]
+    sources = [path for path in paths if is_source(path) and path.is_file()]
+    for source in (source for source in sources if not scratch.holds(source)):
+        scratch.copy(source.parent)
+    if os.path.isfile(paths[0]) and scratch.holds(paths[0]):  # it may be in a build's folder
+        scratch.copy_file(paths[0])
+    command = tuple(_moved(os.path.expanduser(word), scratch) for word in words)
     if shell and os.name == "nt":
         line = re.sub(r'"?\{\}"?', '"{}"', typed)
         command = ("cmd", "/s", "/c", f'"{line}"')
     elif shell:
         line = re.sub(r"(?<![\w}./-])/[^\s'\";|&<>]+", lambda m: _moved(m[0], scratch), typed)
-        command = ("/bin/sh", "-c", re.sub(r"(['\"]?)\{\}\1", '"$1"', line), "sh")
-        command += (PLACEHOLDER,) * (PLACEHOLDER in typed)
-    builds = []
-    if command[:2] == ("cargo", "run"):
-        flags = command[2 : command.index("--")] if "--" in command else command[2:]
-        builds = [("cargo", "build", *flags), ("cargo", "build")]
-    sources = [path for path in named if is_source(path) and path.is_file()]
-    home = next((p if p.is_dir() else p.parent for p in [*sources, *named]), working)
-    if not sources:  # as for `make run`, or a program that is already built
-        with suppress(TooLarge):
-            sources = solutions_in(home if any(map(is_source, home.iterdir())) else working)
-    builds_itself = any(os.path.basename(word) in (*_BUILD_TOOLS, "cargo") for word in words)
-    found = Recipe((Start(command),), tuple(builds))
-    name = " ".join(_name(Path(os.path.abspath(working / word)), working) for word in words)
-    return Program(found, home, [working], sources, working, name, builds_itself and not builds)
+        command = ("/bin/sh", "-c", re.sub(r"(['\"]?)\{\}\1", '"$1"', line), "sh", PLACEHOLDER)
+    home = sources[0].parent if sources else working
+    name = " ".join(_name(path, working) for path in paths)
+    builds = bool(_BUILD_TOOL.search(typed))
+    sources = sources or solutions_in(working)  # as for `make run`, or a program that is built
+    return Program(Recipe(Start(command)), home, [working], sources, working, name, builds)
 
 
 def _name(path: Path, working: Path) -> str:
     """Folders outside the working folder say nothing of the solution."""
     steps = path.relative_to(working).parts if path.is_relative_to(working) else [path.name]
-    return "/".join(steps[-2:])
+    return re.sub(r"(?i)(?<![a-z])p(?=[12]\b)", "part", "/".join(steps[-2:]))  # as in day2_p1.py
 
 
-def _paths(words: list[str], working: Path) -> Iterator[Path]:
-    for word in words:
-        path = working / os.path.expanduser(word)
-        if word and os.path.exists(path) and (os.path.isfile(path) or os.path.isdir(path)):
-            yield path.parent.resolve() / path.name if path.is_file() else path.resolve()
-
-
-def _is_the_users(path: Path, scratch: Scratch) -> bool:
-    """An interpreter or a tool that is named by its path is not."""
-    installed = (path.parent.name == "bin" or path.stem == "python") and not is_source(path)
-    return (scratch.holds(path) and not path.is_symlink()) or (path.is_file() and not installed)
-
-
-def _in_the_copy(word: str, working: Path, scratch: Scratch, *, anywhere: bool = False) -> str:
-    """A word of a command. With `anywhere`, a path in it is good from any folder."""
-    word = os.path.expanduser(word)
-    if anywhere and word and os.path.isfile(working / word):
-        path = (working / word).resolve()
-        scratch.copy_file(path)
-        return str(scratch.path(path))
-    flag, equals, value = word.rpartition("=")
-    return flag + equals + _moved(value, scratch) if os.path.isabs(value) else word
-
-
-def _moved(path: str, scratch: Scratch) -> str:
-    original = Path(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
-    return str(scratch.path(original)) if scratch.holds(original) else path
+def _moved(word: str, scratch: Scratch) -> str:
+    """A word of a command, which leads into the copy if it is the whole path of a user's file."""
+    original = Path(os.path.realpath(os.path.dirname(word)), os.path.basename(word))
+    return str(scratch.path(original)) if os.path.isabs(word) and scratch.holds(original) else word

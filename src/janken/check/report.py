@@ -7,6 +7,8 @@ from typing import Literal
 from janken.guide.rounds import KINDS, PARTS
 from janken.text import listing, printable, quote
 
+Verdict = Literal["right", "wrong", "unchecked"]
+
 EITHER_PART = "nothing says which part its number answers; --part 1 or --part 2 does"
 MISSING_PART = "missing-part"
 WRONG_FILE = "wrong-file"
@@ -69,7 +71,7 @@ class Report:
     """
 
     solution: str
-    verdict: Literal["right", "wrong", "unchecked"]
+    verdict: Verdict
     parts: tuple[int, ...] = ()
     faults: tuple[Fault, ...] = ()
     notes: tuple[str, ...] = ()

@@ -4,19 +4,19 @@ import copy
 import os
 import re
 import signal
-import subprocess
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from subprocess import Popen
 from threading import Event, Thread
-from typing import IO, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import psutil
 
 from janken.check.inside import janitor
-from janken.check.languages import Start, is_source
-from janken.check.probes import EXAMPLE, Form, Probe
+from janken.check.languages import Start, read_source
+from janken.check.probes import Probe
 from janken.check.programs import PLACEHOLDER, Program
 from janken.check.workspace import Scratch
 from janken.text import file_trouble, printable
@@ -31,25 +31,18 @@ _NOISE = re.compile(r"\s*(at\s|from\s\S+:\d|Node\.js v|[\^~{}]+$|(errno|code|sys
 _NO_KEYBOARD = re.compile("EOFError|/dev/tty|ioctl for device|setRawMode|Cannot read keys")
 _ERROR = re.compile(r"(Error|Exception)\b|panicked|^panic:")
 _BUILD_ERROR = re.compile(r"\berror\b|undefined reference")
-_AT_LINE = r"""["']?(?:, line |: line | on line | line |:line |:|\()(\d+)"""
 _LAST_LINES, _LONGEST_LINE = 5, 200
-_GLANCE = 0.05  # seconds between looks at a process
+_GLANCE = 0.02  # seconds between looks at a process
 
 
 class Run(NamedTuple):
-    """What a command did. `stopped` says why janken ended it or could not start it, if so.
-
-    `is_slow` is whether it came near its timeout, and `crash_place` is such as "day2.py:14".
-    """
+    """What a command did. `stopped` says why janken ended it or could not start it, if so."""
 
     out: str
     err: str
     status: int
-    seconds: float = 0
     stopped: str | None = None
     drained_input: bool = False
-    is_slow: bool = False
-    crash_place: str = ""
 
     @property
     def crashed(self) -> bool:
@@ -73,19 +66,30 @@ class Run(NamedTuple):
         return f"crashes (exit status {self.status})" if self.status else "prints no number"
 
     @property
+    def why_no_answer(self) -> str:
+        """The reason for a run with no number in it, and then its last words."""
+        cause = f"it {self.trouble}"
+        if self.drained_input and not self.stopped and re.search(r"(\?|[:>] ) ?\Z", self.out):
+            cause = "it asks a question; answer it in a command, as in 'echo 1 | python day2.py'"
+        elif not (self.status or self.stopped or self.out.strip() or self.err.strip()):
+            cause = (
+                "it prints nothing; print the answer or, if another program calls this one, "
+                "give that command, as in janken check 'python main.py 2'"
+            )
+        return "\n".join([cause, *self.last_lines])
+
+    @property
     def last_act(self) -> str:
-        """As `trouble`, with the line and the message of a crash."""
-        lines = self.last_lines if self.err.strip() else []
-        message = f" with '{lines[-1].strip()}'" if lines else ""
-        where = f" at {self.crash_place}" if self.crash_place else ""
-        return f"crashes{where}{message}" if self.status > 0 and lines else self.trouble + message
+        """As `trouble`, with the message of a crash."""
+        if self.status > 0 and self.err.strip() and self.last_lines:
+            return f"crashes with '{self.last_lines[-1].strip()}'"
+        return self.trouble
 
     @property
     def last_lines(self) -> list[str]:
         """Its last words, without the frames of a stack."""
         lines = (self.err.strip() or self.out)[-100_000:].splitlines()
-        lines = [line[:_LONGEST_LINE] for line in lines]
-        telling = [line.rstrip() for line in lines if not _NOISE.match(line)]
+        telling = [line[:_LONGEST_LINE].rstrip() for line in lines if not _NOISE.match(line)]
         errors = [number for number, line in enumerate(telling) if _ERROR.search(line)]
         if errors and self.err.strip():  # some go on to list what the error holds
             telling = telling[: errors[-1] + 1 + telling[errors[-1]].endswith(":")]
@@ -96,16 +100,12 @@ Runner = Callable[[Probe], Run]  # a solution, as those who judge it see it; it 
 
 
 class Setup(NamedTuple):
-    """A way to give a solution a probe: in `files`, on standard input, and perhaps by its path.
-
-    `examples` are absent files that it opens too, which are given the puzzle's example.
-    """
+    """A way to give a solution a probe: in `files`, on standard input, and perhaps by its path."""
 
     start: Start
     folder: Path
     files: tuple[Path, ...] = ()
     path_given: Literal["as an argument", "on standard input"] | None = None
-    examples: tuple[Path, ...] = ()
 
 
 class Spent(Exception):
@@ -149,17 +149,15 @@ class Subject:
         is_build = self.program.builds_itself and self.count == 1
         timeout = max(self.timeout, BUILD_TIMEOUT) if is_build else self.timeout
         before = self.scratch.state()
-        run = self.execute(command, folder, timeout, given, dict(setup.start.environment))
+        run = self._execute(Start(tuple(command), setup.start.environment), folder, timeout, given)
         self.stops += bool(run.stopped)
         changes = self.scratch.changes_since(before)
-        if not run.stopped and not re.search(r"\d", run.out):  # it may write its answer to a file
-            written = (path for path in changes if path.parent == folder)
-            run = run._replace(out=run.out + "".join(map(_short_text, written)))
-        if self.program.builds_itself:
-            changes = [path for path in changes if not _is_built(path, folder)]
-        self.scratch.undo(changes, before)
-        place = self._crash_place(run.err[-20_000:]) if run.crashed else ""
-        return run._replace(is_slow=run.seconds > self.timeout / 5, crash_place=place)
+        for path in changes if not (run.stopped or re.search(r"\d", run.out)) else ():
+            if path.parent == folder and path.is_file() and path.stat().st_size < 1000:
+                run = run._replace(out=f"{run.out}\n{read_source(path)}")  # it may be the answer
+        if not is_build:  # what a build tool made in the first run, the others need
+            self.scratch.undo(changes, before)
+        return run
 
     def afresh(self) -> "Subject":
         """The same solution in the same copy, with none of its runs spent."""
@@ -167,165 +165,85 @@ class Subject:
         twin.count = twin.stops = 0
         return twin
 
-    def probe_files(self, setup: Setup) -> list[Path]:
-        """Where in the copy a probe is put. The first is for those who are given its path."""
-        return [self.scratch.own / "input.txt", *map(self.scratch.path, setup.files)]
+    def run_as_it_stands(self, setup: Setup, probe: Probe) -> Run:
+        """With the owner's files as they are. The probe goes only where no file is named."""
+        return self.afresh().run(setup._replace(files=()), probe)
 
     def feed(self, setup: Setup, probe: Probe | None) -> tuple[list[str], bytes]:
         """Put a probe in its files, and return the command and its standard input."""
-        data, files = probe.data if probe else None, self.probe_files(setup)
-        example = Probe(EXAMPLE, probe.form if probe else Form()).data
-        examples = dict.fromkeys(map(self.scratch.path, setup.examples), example)
-        self._place(examples | dict.fromkeys(files, data))
-        command = [word.replace(PLACEHOLDER, str(files[0])) for word in setup.start.command]
-        if setup.path_given == "as an argument":
-            command.append(str(files[0]))
-        elif setup.path_given == "on standard input":
-            data = os.fsencode(f"{files[0]}\n")
-        return command, data or b""
-
-    def _place(self, contents: dict[Path, bytes | None]) -> None:
-        for path in self._saved.keys() - contents:
-            self.scratch.write(path, self._saved.pop(path))
+        data, own = probe.data if probe else None, self.scratch.own / "input.txt"
+        contents = dict.fromkeys([own, *map(self.scratch.path, setup.files)], data)
         for path in contents.keys() - self._saved:
             self._saved[path] = path.read_bytes() if os.path.isfile(path) else None
-        for path, data in contents.items():
-            self.scratch.write(path, data)
-
-    def _crash_place(self, message: str) -> str:
-        """The innermost line of the user's that a crash's message names."""
-        files = [file for file in self.scratch.files if is_source(file) and file.name in message]
-        files.sort(key=lambda file: (str(file) in message, file in self.program.sources))
-        lines = [
-            (match.start(), f"{self.program.shown(file)}:{match[1]}")
-            for name, file in {file.name: file for file in files}.items()
-            for match in re.finditer(rf"(?<![\w.-]){re.escape(name)}{_AT_LINE}", message)
-        ]
-        innermost = max if "most recent call last" in message else min
-        return innermost(lines)[1] if lines else ""
+        for path, content in (self._saved | contents).items():
+            self.scratch.write(path, content)
+        command = [word.replace(PLACEHOLDER, str(own)) for word in setup.start.command]
+        if setup.path_given == "as an argument":
+            command.append(str(own))
+        elif setup.path_given == "on standard input":
+            data = os.fsencode(f"{own}\n")
+        return command, data or b""
 
     def _build(self, folder: Path) -> Run | None:
         """The failure of the likeliest build, if all fail."""
         if self._built and not self.program.embeds_its_input:
             return None
-        failures = []
+        said: list[str] = []
         for command in self.program.recipe.builds:
-            build = self.execute(command, folder, max(self.timeout, BUILD_TIMEOUT), b"", {})
+            build = self._execute(Start(command), folder, max(self.timeout, BUILD_TIMEOUT), b"")
             if build.status == 0:
-                break
-            failures.append(build)
-        else:
-            if failures:
-                lines = f"{failures[0].err}\n{failures[0].out}".strip().splitlines()
-                first = next((n for n, line in enumerate(lines) if _BUILD_ERROR.search(line)), 0)
-                return Run("", "\n".join(lines[first : first + 5]), 1, stopped="does not compile")
-        self._built = True
-        return None
+                self._built = True
+                return None
+            said = said or f"{build.err}\n{build.out}".strip().split("\n")
+        first = next((n for n, line in enumerate(said) if _BUILD_ERROR.search(line)), 0)
+        return Run("", "\n".join(said[first:][:5]), 1, stopped="does not compile") if said else None
 
-    def execute(
-        self,
-        command: Sequence[str],
-        folder: Path,
-        timeout: float,
-        given: bytes,
-        environment: Mapping[str, str],
-    ) -> Run:
+    def _execute(self, start: Start, folder: Path, timeout: float, given: bytes) -> Run:
         """One process and all that it starts. What it changes in the copy stays."""
-        # A file, as with `< input.txt`: its position then tells how far it was read.
-        standard_input = self.scratch.own / "standard-input"
-        standard_input.write_bytes(given)
-        start = time.monotonic()
-        variables = {**self.environment, "PWD": str(folder), **environment}
-        with standard_input.open("rb", buffering=0) as file:
+        # Standard input is a file, as with `< input.txt`: its position tells how far it was read.
+        command, paths = start.command, [self.scratch.own / name for name in ("in", "out", "err")]
+        paths[0].write_bytes(given)
+        strangers = set(psutil.pids())
+        with paths[0].open("rb") as stdin, paths[1].open("wb") as out, paths[2].open("wb") as err:
             try:
-                family = _Family(command, folder, variables, file)
+                process = Popen(
+                    # A line for Windows' shell is passed on as it was typed.
+                    " ".join(command) if command[0] == "cmd" and os.name == "nt" else command,
+                    cwd=folder,
+                    env=self.environment | dict(start.environment, PWD=str(folder)),
+                    stdin=stdin,
+                    stdout=out,
+                    stderr=err,
+                    start_new_session=True,
+                )
             except OSError as error:
                 name = printable(self.scratch.with_original_paths(command[0]))
-                return Run("", "", 127, stopped=f"cannot be started: {name}: {file_trouble(error)}")
+                return Run("", "", 127, f"cannot be started: {name}: {file_trouble(error)}")
             try:
-                stopped = family.wait(timeout, self.cancelled)
+                stopped = self._wait(process, timeout, paths[1:])
             finally:
-                status = family.end(str(self.scratch.top))
-            drained = 0 < len(given) <= file.tell()
-        texts = (_STYLE.sub("", data.decode(errors="replace")) for data in family.printed)
-        out, err = map(self.scratch.with_original_paths, texts)
-        return Run(out, err, status, time.monotonic() - start, stopped, drained)
+                janitor.end_processes(str(self.scratch.top), set(psutil.pids()) - strangers)
+                with suppress(OSError, AttributeError):  # Windows has no groups
+                    os.killpg(process.pid, signal.SIGKILL)
+                process.kill()
+            drained = 0 < len(given) <= stdin.tell()
+        return Run(self._text(paths[1]), self._text(paths[2]), process.wait(), stopped, drained)
 
-
-class _Family:
-    """A process, all that it starts, and what they print on standard output and standard error."""
-
-    def __init__(
-        self, command: Sequence[str], folder: Path, environment: Mapping[str, str], given: IO[bytes]
-    ) -> None:
-        self._strangers = set(psutil.pids())
-        self._process = subprocess.Popen(
-            # A line for Windows' shell is passed on as it was typed.
-            " ".join(command) if command[0] == "cmd" and os.name == "nt" else command,
-            bufsize=0,
-            cwd=folder,
-            env=environment,
-            stdin=given,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-        )
-        self.printed = bytearray(), bytearray()
-        self._children: set[psutil.Process] = set()
-        pipes = zip((self._process.stdout, self._process.stderr), self.printed, strict=True)
-        self._readers = [Thread(target=self._read, args=pipe, daemon=True) for pipe in pipes]
-        for reader in self._readers:
-            reader.start()
-
-    def wait(self, timeout: float, cancelled: Event) -> str | None:
+    def _wait(self, process: Popen[bytes], timeout: float, printed: list[Path]) -> str | None:
         """Why it has to be stopped, if it does not end by itself."""
         deadline = time.monotonic() + timeout
-        while True:
-            self._readers[0].join(_GLANCE)
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(0 if self._readers[0].is_alive() else _GLANCE)
-            if cancelled.is_set():
-                raise KeyboardInterrupt
-            if self._floods():
+        (waiter := Thread(target=process.wait, daemon=True)).start()
+        while not self.cancelled.is_set():
+            waiter.join(_GLANCE)
+            if sum(map(os.path.getsize, printed)) > MOST_MEGABYTES_PRINTED * 10**6:
                 return f"floods its output (more than {MOST_MEGABYTES_PRINTED} MB)"
-            if self._process.returncode is not None:
+            if not waiter.is_alive():
                 return None
             if time.monotonic() > deadline:
                 return f"hangs, or needs more than the timeout of {timeout:g} s"
-            with suppress(psutil.Error):
-                self._children.update(psutil.Process(self._process.pid).children(recursive=True))
+        raise KeyboardInterrupt
 
-    def end(self, scratch: str) -> int:
-        """Kill whatever is left, and return the first process's status."""
-        if hasattr(os, "killpg"):
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        for child in self._children:
-            with suppress(psutil.Error):
-                child.kill()
-        janitor.end_processes(scratch, set(psutil.pids()) - self._strangers)
-        self._process.kill()
-        for reader in self._readers:
-            reader.join(1)
-        return self._process.wait()
-
-    def _floods(self) -> bool:
-        return sum(map(len, self.printed)) > MOST_MEGABYTES_PRINTED * 1e6
-
-    def _read(self, pipe: IO[bytes], data: bytearray) -> None:
-        with pipe:
-            while not self._floods() and (more := pipe.read(1 << 16)):
-                data += more
-
-
-def _short_text(path: Path) -> str:
-    with suppress(OSError, UnicodeError):
-        if path.is_file() and path.stat().st_size < 1000:
-            return f"\n{path.read_text(encoding='utf-8')}"
-    return ""
-
-
-def _is_built(path: Path, folder: Path) -> bool:
-    """Whether a build tool may have made it: all but a short text file in the folder of the run."""
-    is_text = "\0" not in (_short_text(path) or "\0")
-    return not (is_text and path.parent == folder)
+    def _text(self, printed: Path) -> str:
+        with printed.open("rb") as file:
+            text = file.read(MOST_MEGABYTES_PRINTED * 10**6).decode(errors="replace")
+        return self.scratch.with_original_paths(_STYLE.sub("", text))

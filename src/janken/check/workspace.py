@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -30,8 +30,11 @@ class TooLarge(InputError):
     """A folder past the limits."""
 
 
-class Temporary:
-    """A temporary folder with a janitor, which outlives janken and cleans up if it is killed."""
+class Scratch:
+    """A temporary folder, in which each copy stands under the whole path of its original.
+
+    Its janitor outlives janken, and cleans up if janken is killed.
+    """
 
     def __init__(self) -> None:
         self.top = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
@@ -42,6 +45,13 @@ class Temporary:
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
+        self.own = self.top / "janken"  # for what has no original
+        self.mirror, self.temporary = self.top / "files", self.top / "tmp"
+        for folder in (self.own, self.mirror, self.temporary):
+            folder.mkdir()
+        self.files: dict[Path, None] = {}  # the originals, in order
+        self._roots: list[Path] = []
+        self._written: dict[Path, bytes | None] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -50,22 +60,6 @@ class Temporary:
         janitor.remove(self.top)
         with self._janitor:
             self._janitor.kill()
-
-
-class Scratch(Temporary):
-    """A temporary folder, in which each copy stands under the whole path of its original."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.own = self.top / "janken"  # for what has no original
-        self.mirror = self.top / "files"
-        self.temporary = self.top / "tmp"
-        for folder in (self.own, self.mirror, self.temporary):
-            folder.mkdir()
-        self.files: dict[Path, None] = {}  # the originals, in order
-        self._roots: list[Path] = []
-        self._written: dict[Path, bytes | None] = {}
-        self._megabytes = 0.0
 
     def path(self, original: Path) -> Path:
         """On Windows, the drive's letter becomes a folder."""
@@ -128,7 +122,7 @@ class Scratch(Temporary):
 
     def copy(self, root: Path) -> None:
         """Add a file or a folder, and what its links lead to. `TooLarge` is raised first."""
-        entries = list(self._within_limits(root))
+        entries = list(_within_limits(root, walk(root, self._roots)))
         self._roots.append(root)
         self.path(root.parent).mkdir(parents=True, exist_ok=True)
         targets = []
@@ -153,34 +147,29 @@ class Scratch(Temporary):
 
     def _copy_one(self, original: Path) -> None:
         copy = self.path(original)
-        if original.is_file():
-            if not copy.exists():
-                shutil.copy2(original, copy)
-                copy.chmod(copy.stat().st_mode | 0o600)
-                self.files[original] = None
+        if original.is_file() and not copy.exists():
+            shutil.copy2(original, copy)
+            copy.chmod(copy.stat().st_mode | 0o600)
+            self.files[original] = None
         elif holds_libraries(original):
             copy.symlink_to(original)
-        elif original.name == ".git":  # an empty repository, for those who look for its top
-            for folder in ("objects", "refs"):
-                (copy / folder).mkdir(parents=True)
-            (copy / "HEAD").write_text("ref: refs/heads/main\n")
         elif original.is_dir() and not _is_skipped(original):
             copy.mkdir(exist_ok=True)
 
-    def _within_limits(self, root: Path) -> Iterator[Path]:
-        megabytes = self._megabytes
-        for count, path in enumerate(walk(root, self._roots), start=len(self.files)):
-            with suppress(OSError):
-                megabytes += path.lstat().st_size / 1e6
-            if count > MOST_FILES or megabytes > MOST_MEGABYTES:
-                limit = f"{MOST_FILES:,} files" if count > MOST_FILES else f"{MOST_MEGABYTES} MB"
-                raise TooLarge(
-                    f"solutions run in a copy of this folder, and it holds more than the limit of "
-                    f"{limit}; run janken from a smaller folder, such as the solution's own",
-                    printable(str(root)),
-                )
-            yield path
-        self._megabytes = megabytes
+
+def _within_limits(root: Path, paths: Iterable[Path]) -> Iterator[Path]:
+    megabytes = 0.0
+    for count, path in enumerate(paths):
+        with suppress(OSError):
+            megabytes += path.lstat().st_size / 1e6
+        if count > MOST_FILES or megabytes > MOST_MEGABYTES:
+            limit = f"{MOST_FILES:,} files" if count > MOST_FILES else f"{MOST_MEGABYTES} MB"
+            raise TooLarge(
+                f"solutions run in a copy of this folder, and it holds more than the limit of "
+                f"{limit}; run janken from a smaller folder, such as the solution's own",
+                printable(str(root)),
+            )
+        yield path
 
 
 def walk(root: Path, leaving_out: Container[Path] = ()) -> Iterator[Path]:
