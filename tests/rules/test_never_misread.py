@@ -144,14 +144,14 @@ def test_numbered_shapes_keep_their_stakes():
         ("0,0,0,0 / 0,0,1,-1 / 0,-1,0,1 / 0,1,-1,0", "has no names"),
         ("1,2,0.5 / 0.5,1,2 / 2,0.5,1", "has no names"),
         (",x,y / x,, / y,x,", "a winner or a value"),
-        (",a,b,Draw / a,,Draw,Draw / b,,,b / Draw", "may be a draw, or the winner"),
+        (",a,b,Draw / a,,Draw,Draw / b,,,b / Draw", "a winner or a value"),
         (",a,b / a,,+50% / b,-25%,", "--cells multipliers"),
         (",Cloth,Mail / Sword,2,1 / Bow,1,0.5", "both sides must choose from one list"),
         ('{"a": {"beats": [{"name": "b"}]}, "b": []}', "must list names alone"),
         ('{"damageTaken": {"a": {"a": 1, "b": 2}, "b": {"a": 1, "b": 1}}}', "may mean"),
         ('[{"id": 1}, {"id": 2}]', "or list objects with the keys"),
         ("a,b,x,y / p,q,1,2 / q,r,3,4 / p,r,5,6", "--columns a,b,x,y"),
-        ("name,beats,immune to / a,b,c / b,c, / c,a,", "'immune to' lists shapes"),
+        ("name,beats,immune to / a,b,c / b,c, / c,a,", "the lists under 'immune to'"),
     ],
 )
 def test_a_fault_says_what_to_change(lines, cause):
@@ -288,8 +288,8 @@ def test_a_plain_table_has_one_notice():
 def test_a_list_that_tells_each_win_twice_has_forgotten_no_pair():
     rules = read("name,strong vs,weak to / a,b, / b,c,a / c,,b")
     assert wins(rules) == {("a", "b"): 1, ("b", "c"): 1}
-    assert "for draws" in " ".join(rules.notices)
-    with pytest.raises(RulesError, match="'a' and 'c' have no result"):
+    assert "missing pairs for 'draw'" in " ".join(rules.notices)
+    with pytest.raises(RulesError, match="--blank draw"):
         read("name,strong vs,weak to / a,b, / b,c,a / c,,")
 
 
@@ -304,7 +304,7 @@ def test_a_note_may_give_the_default():
 
 
 def test_a_key_that_lists_shapes_but_no_winner_is_named():
-    with pytest.raises(RulesError, match="'effective' lists shapes"):
+    with pytest.raises(RulesError, match="the lists under 'effective'"):
         read('[{"name": "a", "effective": ["b"]}, {"name": "b", "effective": []}]')
 
 
@@ -313,6 +313,6 @@ def test_keyed_multipliers_may_leave_the_ones_out():
     text += ' / [c] / name = "c" / a = 2'
     rules = read(text)
     assert wins(rules) == {("a", "b"): 1, ("b", "c"): 1, ("c", "a"): 1}
-    assert "Took the cells that are not given for '1'." in rules.notices
+    assert "Took blanks, dashes and missing pairs for '1'." in rules.notices
     with pytest.raises(RulesError, match="is blank"):
         read(text.replace("c = 2", "c = 1"))

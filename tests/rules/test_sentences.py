@@ -106,9 +106,9 @@ def test_short_names(text):
         ("Video game beats Paper", "two ways"),
         ("rock crushes video game", "two ways"),
         ("rock monster beats paper", "two ways"),
-        ("Big Rock beats Paper", "two ways"),
+        ("Big Rock beats Paper", "in quotes"),
         ("Paper wraps Rock Monster", "change its meaning"),
-        ("Well swallows Rock Scissors", "two ways"),
+        ("Well swallows Rock Scissors", "in quotes"),
         ("Well beats Rock, Scissors and Paper beat Well", "two ways"),
         ("Rock falls into Well", "two ways"),
         ("Rock forfeits to Well", "two ways"),
@@ -138,6 +138,7 @@ def test_short_names(text):
         ("Well swallows Rock?", "name each"),
         ("Well vs Rock", "two ways"),
         ("Well -> Rock", "not a rule"),
+        ("Rock and Well tie", "not a rule"),
         ("nonsense", "not a rule"),
         ("Well swallows Rock (Rock wins)", "another winner"),
         ("Well swallows Rock (and Paper)", "change its meaning"),
@@ -163,11 +164,7 @@ def test_too_many_shapes(losers):
 
 def test_numbers_and_pronouns_can_be_names():
     assert Rules.parse_text("1 beats both 2 and 3\n2 meets 3 (draw)").payoffs[0] == (0, -1, -1)
-    assert Rules.parse_text('"Nothing" beats Rock\nRock loses to Nothing').shapes[0] == "Nothing"
-
-
-def test_two_shapes_tie():
-    assert Rules.parse_text("a beats b\nb beats c\nc and a tie").payoffs[0] == (0, -1, 0)
+    assert Rules.parse_text('"Nothing" beats Rock\nRock < "Nothing"').shapes[0] == "Nothing"
 
 
 def test_characters_that_were_lost_are_said():

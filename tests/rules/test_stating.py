@@ -256,7 +256,7 @@ def test_games_that_are_told_from_both_sides_count_once():
 
 def test_a_line_about_blanks_has_one_notice():
     notices = read(",A,B,C / A,,60%, / B,40%,,70% / C,,30%, / blank = 50%").notices
-    assert notices[1:] == ("Took the cells that are not given for '50%'.",)
+    assert notices[1:] == ("Took blanks, dashes and missing pairs for '50%'.",)
 
 
 def test_the_notice_names_the_flag_that_would_change_it():

@@ -8,11 +8,11 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, Any
 
 from janken.errors import RulesError
 from janken.rules.builtin import SUMMARIES
-from janken.rules.formats.draft import Draft
+from janken.rules.formats.draft import Draft, Read
 from janken.rules.formats.grids import Grid
 from janken.rules.formats.keyed import language_of, read_keyed, sheets_in
 from janken.rules.formats.reading import Reading
@@ -20,26 +20,10 @@ from janken.rules.formats.sentences import read_sentences
 from janken.rules.formats.sheets import Sheet, cell_text, is_tabular, splittings
 from janken.rules.formats.tables import no_table, read_tables
 from janken.rules.formats.values import read_grid
-from janken.rules.formats.workbooks import is_workbook, workbook_sheets
+from janken.rules.formats.workbooks import FIRST_BYTES, workbook_sheets
 from janken.rules.questions import Question
-from janken.rules.schema import (
-    MOST_SHAPES,
-    Checked,
-    has_the_schemas_outline,
-    speaks_the_schema,
-    too_many_shapes,
-)
-from janken.rules.table import Table
-from janken.text import (
-    BOM,
-    counted,
-    decode_file,
-    file_trouble,
-    listing,
-    printable,
-    quote,
-    suggestion,
-)
+from janken.rules.schema import MOST_SHAPES, Checked, has_the_schemas_outline, speaks_the_schema
+from janken.text import BOM, decode_file, file_trouble, listing, printable, suggestion
 
 LARGEST_FILE = 64 * 1024 * 1024
 _MARKS = b"\xef\xbb\xbf\xff\xfe"  # of byte order, which an editor saves in an empty file
@@ -51,8 +35,6 @@ _NO_KEYED_RULES = (
     "winner and loser, or name and beats"
 )
 
-Read = tuple[Checked, list[str], Table | None]  # with the notices on how they were read
-
 
 def read_file(path: str, reading: Reading, most_shapes: int) -> Read:
     with _naming(path):
@@ -62,7 +44,7 @@ def read_file(path: str, reading: Reading, most_shapes: int) -> Read:
         except FileNotFoundError:
             hint = suggestion(path.lower(), SUMMARIES) or f" ({listing(SUMMARIES)})"
             raise RulesError(f"no such file, and no such built-in rule set{hint}") from None
-        return _read_bytes(data, path, reading, most_shapes)
+        return _read_bytes(data, path, Draft(most_shapes, reading))
 
 
 def read_stream(stream: IO[bytes], reading: Reading, most_shapes: int) -> Read:
@@ -76,7 +58,7 @@ def read_stream(stream: IO[bytes], reading: Reading, most_shapes: int) -> Read:
         data = stream.read(LARGEST_FILE + 1)
         if isinstance(data, str):
             raise TypeError('Rules.load takes a binary stream: open the file with "rb"')
-        return _read_bytes(data, name, reading, most_shapes)
+        return _read_bytes(data, name, Draft(most_shapes, reading))
 
 
 def read_pasted(text: str, reading: Reading, most_shapes: int) -> Read:
@@ -84,31 +66,22 @@ def read_pasted(text: str, reading: Reading, most_shapes: int) -> Read:
         raise TypeError(f"Rules.parse_text takes text, not {type(text).__name__}")
     if len(text) > LARGEST_FILE:
         raise RulesError(_TOO_LARGE)
-    return _read_text(text, "", reading, most_shapes)
+    return _read_text(text, "", Draft(most_shapes, reading))
 
 
-def read_array(
-    names: Iterable[object], cells: Iterable[Iterable[object]], reading: Reading
-) -> Read:
-    shapes = [name if isinstance(name, str) else cell_text(name) for name in names]
-    if len(shapes) > MOST_SHAPES:
-        raise too_many_shapes(MOST_SHAPES)
+def read_array(names: Iterable[object], cells: Iterable[Any], reading: Reading) -> Read:
     reading.refuse_all_but("an array", "rows", "cells", "blank", "read")
     draft = Draft(MOST_SHAPES, reading)
-    rows = list(cells.to_numpy() if hasattr(cells, "to_numpy") else cells)  # a data frame
-    if len(rows) != len(shapes):
-        raise RulesError(f"{counted(len(shapes), 'name')} need as many rows, not {len(rows):,}")
-    texts = []
-    for shape, row in zip(shapes, rows, strict=True):
-        is_row = isinstance(row, Iterable) and not isinstance(row, str)
-        texts.append(list(map(cell_text, row)) if is_row else [])
-        if len(texts[-1]) != len(shapes):
-            cause = f"the row of {quote(shape)} must be a list of {counted(len(shapes), 'cell')}"
-            draft.faults.add(cause, shape)
-        draft.add_new_shape(str(shape))
+    shapes = [str(name) if isinstance(name, str) else cell_text(name) for name in names]
+    rows = cells.to_numpy() if hasattr(cells, "to_numpy") else cells  # a data frame
+    texts = [[*map(cell_text, row)] if isinstance(row, Iterable) else [] for row in rows]
+    for shape in shapes:
+        draft.add_new_shape(shape)
+    if {len(texts), *map(len, texts)} != {len(shapes)}:
+        draft.faults.add(f"{len(shapes):,} names need as many rows, each a list of as many cells")
     draft.faults.raise_any()
-    read_grid(Grid(list(map(str, shapes)), texts), draft)
-    return _finished(draft)
+    read_grid(Grid(shapes, texts), draft)
+    return draft.finished()
 
 
 @contextmanager
@@ -123,56 +96,50 @@ def _naming(name: str) -> Iterator[None]:
         raise
 
 
-def _read_bytes(data: bytes, name: str, reading: Reading, most_shapes: int) -> Read:
+def _read_bytes(data: bytes, name: str, draft: Draft) -> Read:
     if len(data) > LARGEST_FILE:
         raise RulesError(_TOO_LARGE)
-    if is_workbook(data):  # 1. A workbook is known by its first bytes.
-        sheets = list(workbook_sheets(data))
-        if draft := read_tables(sheets, reading, most_shapes):
-            return _finished(draft)
-        raise no_table(sheets, reading)
+    if data.startswith(FIRST_BYTES):  # 1. A workbook is known by its first bytes.
+        if not read_tables(sheets := list(workbook_sheets(data)), draft):
+            raise no_table(sheets, draft)
+        return draft.finished()
     text, encoding = decode_file(data) if data.strip(_MARKS) else ("", "utf-8")
-    read = _read_text(text, os.path.splitext(name)[1].lower(), reading, most_shapes)
+    read = _read_text(text, os.path.splitext(name)[1].lower(), draft)
     if not encoding.startswith("utf"):
         notice = f"The file is not UTF-8, so it was read as {encoding.title()}: check the names."
         read[1].append(notice)
     return read
 
 
-def _read_text(text: str, suffix: str, reading: Reading, most_shapes: int) -> Read:
+def _read_text(text: str, suffix: str, draft: Draft) -> Read:
     text = text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise RulesError("this is a binary file, or UTF-16 with no byte order mark")
     # 2. JSON and TOML are known by the suffix, or else by how the text starts.
     if language := language_of(text, suffix):
-        return _read_keyed(read_keyed(text, language, most_shapes), reading, most_shapes)
+        return _read_keyed(read_keyed(text, language, draft.most_shapes), draft)
     # 3. A table is known by its names or its headings, unless a line declares the shapes.
-    is_meant = suffix in (".csv", ".tsv") or reading._replace(blank="", read={}) != Reading()
+    is_meant = suffix in (".csv", ".tsv") or draft.reading._replace(blank="", read={}) != Reading()
     declares = _DECLARES_SHAPES.search(text) and not is_meant
     tried: list[Sheet] = []
     for sheets in splittings(text):
         tried += (sheets := [sheet for sheet in sheets if sheet.separator == "|" or not declares])
-        if draft := read_tables(sheets, reading, most_shapes):
-            return _finished(draft)
+        if read_tables(sheets, draft):
+            return draft.finished()
     # 4. A suffix, a flag, or lines of short cells, say that it was meant for a table.
     if text.strip() and (is_meant or (is_tabular(text) and not declares)):
-        raise no_table(tried, reading)
+        raise no_table(tried, draft)
     # 5. Anything else is sentences.
-    return _finished(read_sentences(text, Draft(most_shapes, reading)))
+    return read_sentences(text, draft).finished()
 
 
-def _read_keyed(data: object, reading: Reading, most_shapes: int) -> Read:
+def _read_keyed(data: object, draft: Draft) -> Read:
     """The schema comes first, so that no file that is in it changes its meaning."""
     if not has_the_schemas_outline(data):
-        sheets = list(sheets_in(data))
-        if draft := read_tables(sheets, reading, most_shapes):
-            return _finished(draft)
-        if reading.columns or not speaks_the_schema(data):
-            error = no_table(sheets, reading)
+        if read_tables(sheets := list(sheets_in(data)), draft):
+            return draft.finished()
+        if draft.reading.columns or not speaks_the_schema(data):
+            error = no_table(sheets, draft)
             raise error if isinstance(error, Question) else RulesError(_NO_KEYED_RULES)
-    reading.refuse_all_but("janken's own format")
-    return Checked(data, (), most_shapes), [], None
-
-
-def _finished(draft: Draft) -> Read:
-    return draft.checked(), draft.notices, draft.table
+    draft.reading.refuse_all_but("janken's own format")
+    return Checked(data, (), draft.most_shapes), [], None

@@ -25,11 +25,6 @@ class Cell(NamedTuple):
     figures: tuple[float, ...] = ()
     trouble: str = ""
 
-    @property
-    def tells(self) -> bool:
-        """Whether it shows what kind of table it is in, which a blank, a draw and a 0 do not."""
-        return bool(self.value) or self.kind in ("mark", "record")
-
 
 def faulty(trouble: str) -> Cell:
     return Cell("fault", trouble=trouble)
@@ -61,7 +56,7 @@ _DATE = (
     r"\d+([/.])\d+\1\d+.*|(?:19|20)\d\d-[01]\d-\d\d.*|\d\d?-\d\d?-(?:19|20)\d\d.*|0\d-0\d-\d\d"
     rf"|\d+:\d\d:\d\d.*|\d+\.?[- /]{_MONTH}(?:[- /]\d+)?|{_MONTH}[- /]\d+|\d+月\d+日"
 )
-_SPREADSHEETS_OWN = {
+_SPOILT = {  # by a spreadsheet
     r"#[a-z/0]+[!?]?(?: in \w+)?|err:\d+.*": "is not a result, but an error of the spreadsheet's",
     f"{UNCALCULATED} .*": "was never calculated: open it in a spreadsheet, and save it as .xlsx",
     _DATE: "is a date or a time: a spreadsheet makes one of 6-4, unless the cell is text",
@@ -94,7 +89,8 @@ class Notation:
         if text in _CROSSES | _TICKS or (len(text) == 1 and is_symbol(text) and text != "△"):
             return Cell("mark", text not in _CROSSES)
         text = bare(text) if text not in _WORDS else text
-        cell = _word(text) or _spoilt(text) or self._record(text) or self._numeric(text)
+        spoilt = (faulty(why) for form, why in _SPOILT.items() if re.fullmatch(form, text))
+        cell = _word(text) or next(spoilt, None) or self._record(text) or self._numeric(text)
         if math.isnan(cell.value) and re.search(r"\d[.,]\d{3}\b", text):
             return faulty("may have thousands or decimals")
         return cell if math.isfinite(cell.value) else _UNREADABLE
@@ -180,8 +176,3 @@ def _word(text: str) -> Cell | None:
     if verb not in _WORDS or (subject and not side_of(subject)):
         return None
     return Cell("word", _WORDS[verb] * (side_of(subject) or 1))
-
-
-def _spoilt(text: str) -> Cell | None:
-    troubles = (why for form, why in _SPREADSHEETS_OWN.items() if re.fullmatch(form, text))
-    return next(map(faulty, troubles), None)

@@ -3,20 +3,24 @@
 import math
 import re
 from itertools import combinations
+from typing import NamedTuple
 
 from janken.rules.formats.cells import alone
 from janken.rules.formats.reading import Reading
-from janken.rules.questions import Choice
+from janken.rules.questions import Choice, Notice
 from janken.rules.schema import MOST_SHAPES, PLAIN_VERB, Checked, Faults, too_many_shapes
 from janken.rules.spelling import strict_fold
 from janken.rules.table import Table
 from janken.text import quote, some
+
+Read = tuple[Checked, list[str], Table | None]  # with the notices on how they were read
 
 _BLANK_MEANS = re.compile(
     r"(?:^\W*|[·;,|.] *)(?:blank|empty|unlisted|omitted)s?(?: cells?| pairs?| matchups?)? ?"
     r"(?:=|:|means?|is|are|defaults? to) ?(\S+?)[.)]?(?:$| ?[·;|]|, )",
     re.IGNORECASE,
 )
+_SAY_WHO_WINS = "say who wins, or add the line 'otherwise, a draw'"
 OTHERWISE = re.compile(
     r"\W*(?:otherwise|(?:all|any|every|anything|everything)\s+(?:the\s+)?(?:others?|else|rest)"
     r"|the rest)\b(?:(?!\bnot?\b).){0,60}\b(?:draws?|drawn|ties?|tied|neutral)\W*",
@@ -30,6 +34,16 @@ def blank_in(*notes: str) -> str:
     return next(said, "draw" if any(map(OTHERWISE.fullmatch, notes)) else "")
 
 
+class Result(NamedTuple):
+    """One shape beats (1), draws with (0) or loses to (-1) another."""
+
+    one: str
+    other: str
+    sense: float
+    verb: str = PLAIN_VERB
+    stake: float | None = None
+
+
 class Draft:
     """The shapes, wins, faults and notices so far, and the table that they came from, if any."""
 
@@ -40,7 +54,12 @@ class Draft:
         self.notices: list[str] = []
         self._wins: dict[str, dict[str, object]] = {}
         self._name_of: dict[str, str] = {}
-        self._stated: dict[tuple[str, str], tuple[float | None, int]] = {}
+        self._stated: dict[frozenset[str], tuple[Result, int]] = {}  # with their lines
+
+    def assume(self, blank: str = "", cells: str = "") -> None:
+        """Read as the source itself says, wherever the user has stated nothing."""
+        reading = self.reading
+        self.reading = reading._replace(blank=reading.blank or blank, cells=reading.cells or cells)
 
     def add_shape(self, name: str, line: int = 0) -> str:
         """The shape's name, as it was first spelled."""
@@ -62,65 +81,55 @@ class Draft:
     def add_win(self, winner: str, loser: str, stake: float, verb: str = PLAIN_VERB) -> None:
         self._wins[winner][loser] = stake if verb == PLAIN_VERB else {"verb": verb, "by": stake}
 
-    def state(
-        self, one: str, other: str, sense: float, verb: str, stake: float | None, line: int
-    ) -> bool:
-        """Note that one shape beats (1), draws with (0) or loses to (-1) another, if it can.
-
-        A result may be stated again, from either side, so long as nothing contradicts it.
-        """
+    def state(self, result: Result, line: int) -> bool:
+        """Whether it stands. It may be stated again, from either side, but not contradicted."""
+        one, other, sense, verb, stake = result
         one, other = self.add_shape(one, line), self.add_shape(other, line)
         if sense < 0:
             one, other, verb = other, one, PLAIN_VERB
-        if one == other:
-            if sense:
-                self.faults.add(f"{quote(one)} beats itself", one, one, line=line)
-            return not sense
+        if one == other and sense:
+            self.faults.add(f"{quote(one)} beats itself", one, one, line=line)
+            return False
         if stake is not None and not (sense and 0 < stake < math.inf):
             cause = "a stake must be a finite number above 0" if sense else "a draw has no stake"
             self.faults.add(f"{cause}: {quote(one)} against {quote(other)}", one, other, line=line)
             stake = None
-        stake = stake if sense else 0
-        if earlier := self._stated.get((one, other)) or self._stated.get((other, one)):
-            agrees = (earlier[0] == 0) if not sense else (other in self._wins[one])
-            if not agrees or (None not in (stake, earlier[0]) and stake != earlier[0]):
-                where = f"on line {earlier[1]}" if earlier[1] else "elsewhere"
-                cause = f"{quote(one)} and {quote(other)} have another result {where}"
-                self.faults.add(cause, one, other, line=line)
-                return False
-            stake = stake or earlier[0]
-            if verb == PLAIN_VERB and isinstance(win := self._wins[one].get(other), dict):
-                verb = win["verb"]
-        self._stated[one, other] = stake, line
+        new = Result(one if sense else "", other, abs(sense), verb or PLAIN_VERB, stake)
+        old, place = self._stated.get(pair := frozenset((one, other)), (new, line))
+        if old.one != new.one or (stake and old.stake and stake != old.stake):
+            where = f"on line {place}" if place else "elsewhere"
+            cause = f"{quote(one)} and {quote(other)} have another result {where}"
+            self.faults.add(cause, one, other, line=line)
+            return False
+        verb, stake = old.verb if new.verb == PLAIN_VERB else verb, stake or old.stake
+        self._stated[pair] = new._replace(verb=verb, stake=stake), line
         if sense:
             self.add_win(one, other, stake or 1, verb)
         return True
 
     def require_all_pairs(self, blank: str) -> None:
         """Unless a blank is a draw. After a line that was not read, a missing pair is its echo."""
-        if alone(self.reading.blank or blank)[:2] in (("word", 0), ("number", 0)):
-            return
-        if any(not fault.shapes for fault in self.faults):
+        blank_draws = alone(self.reading.blank or blank)[:2] in (("word", 0), ("number", 0))
+        if blank_draws or any(not fault.shapes for fault in self.faults):
             return
         quoted = {shape: quote(shape) for shape in self._wins}
-        choice = Choice("The other pairs draw", {"blank": "draw"})
+        choices = [Choice("The other pairs draw", {"blank": "draw"})]
         for one, other in combinations(self._wins, 2):
-            if (one, other) not in self._stated and (other, one) not in self._stated:
-                advice = "say who wins, or add the line 'otherwise, a draw'"
-                cause = f"{quoted[one]} and {quoted[other]} have no result: {advice}"
-                self.faults.add(cause, one, other, choices=[choice])
+            if frozenset((one, other)) not in self._stated:
+                cause = f"{quoted[one]} and {quoted[other]} have no result: {_SAY_WHO_WINS}"
+                self.faults.add(cause, one, other, choices=choices)
 
     def example(self) -> str:
         """The first win, for a notice on how the source was read."""
         wins = (f"{quote(w)} beats {quote(x)}" for w, losers in self._wins.items() for x in losers)
         return next((f"{win}, and so on" for win in wins), "every pair draws")
 
-    def leave_out(self, things: list[str]) -> None:
+    def leave_out(self, things: list[str], *choices: Choice) -> None:
         if things:
-            self.notices.append(f"Left out {some(things)}.")
+            self.notices.append(Notice(f"Left out {some(things)}.", choices))
 
-    def checked(self) -> Checked:
+    def finished(self) -> Read:
         self.faults.sort(key=lambda fault: fault.line or math.inf)
         self.faults.raise_any()
         data = {shape: {"beats": wins} for shape, wins in self._wins.items()}
-        return Checked({**data, "$unlisted": "draw"})
+        return Checked({**data, "$unlisted": "draw"}), self.notices, self.table

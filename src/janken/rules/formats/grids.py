@@ -10,17 +10,9 @@ from typing import NamedTuple
 from janken.rules.formats.cells import BLANK, DRAW, Cell, Notation, alone, faulty
 from janken.rules.formats.draft import Draft
 from janken.rules.formats.labels import WINS, bare, winner_in
-from janken.rules.questions import (
-    COUNTS,
-    MULTIPLIERS,
-    OTHER_COLUMNS,
-    ROWS_DO,
-    Choice,
-    Notice,
-    meanings_of,
-)
+from janken.rules.questions import COUNTS, MULTIPLIERS, ROWS_DO, Choice, Notice, meanings_of
 from janken.rules.table import Table, adds_up
-from janken.text import quote, some
+from janken.text import quote
 
 Place = tuple[int, int]  # a row and a column
 
@@ -35,10 +27,8 @@ class Grid(NamedTuple):
     texts: list[list[str]]
     lines: Sequence[int] = ()  # of each row
     separator: str = ","
-    headings: Sequence[str] = ()  # of a list's two shapes and its results
+    way: str = ""  # how it was made from a list, if it was
     turned_by: str = ""  # the label that says that the results are the columns'
-    blank: str = ""
-    cells: str = ""
     is_own: bool = False  # laid out as janken writes a table
     is_keyed: bool = False  # from JSON or TOML
 
@@ -48,10 +38,9 @@ class Square:
 
     def __init__(self, grid: Grid, draft: Draft) -> None:
         self.grid, self.names, self._draft = grid, tuple(grid.names), draft
-        self._reading = draft.reading._replace(cells=draft.reading.cells or grid.cells)
-        self.stated, self.blank = self._reading.cells, self._reading.blank or grid.blank
-        self.has_faults = self._has_filled = False
-        self.notices: list[str] = []
+        self._reading, self.faults = draft.reading, draft.faults
+        self.stated, self.blank = draft.reading.cells, draft.reading.blank
+        self.notices: dict[str, str] = {}  # by topic
         self.offers: list[Choice] = []  # other ways to read it
         self.diagonal = [row[place] for place, row in enumerate(grid.texts)]
         everywhere = Counter(chain.from_iterable(grid.texts))
@@ -63,26 +52,24 @@ class Square:
     def _winners(self) -> dict[Place, Cell]:
         """The cells, if they name the winners. If the names are values too, all cells must."""
         names, texts = set(map(bare, self.names)), self.grid.texts
-        unread = [text for text in self.used if text and not self._reading.meaning(text)]
+        unread = (text for text in self.used if text and not self._reading.meaning(text))
         named = {text for text in unread if names & {bare(text), WINS.sub("", bare(text))}}
         says_wins = any(WINS.search(bare(text)) for text in named)
         is_sure = says_wins or any(self.meaning[text].trouble for text in named)
-        filled = {text for text in self.used if self.meaning[text] not in _EVEN}
-        if not is_sure and (self.stated or not named >= filled or self.grid.is_own):
-            return {}
-        places = permutations(range(len(texts)), 2)
+        places = permutations(range(len(texts)), 2) if named else ()
         sides = {(r, c): winner_in(texts[r][c], self.names[r], self.names[c]) for r, c in places}
         others = {texts[r][c] for (r, c), side in sides.items() if not side}
-        if not is_sure and (others & filled or not any(sides.values())):
+        all_name_one = any(sides.values()) and all(self.meaning[text] in _EVEN for text in others)
+        if not is_sure and (self.stated or self.grid.is_own or not all_name_one):
             return {}
 
         def read(text: str, side: int) -> Cell:
+            cell = self.meaning[text]
             if not side:
-                return faulty("names neither of the two") if text in filled else self.meaning[text]
-            if not is_sure and self.meaning[text].kind == "mark":  # a shape called x
-                return faulty("may be a winner or a value: add 'wins' to a winner")
-            if text not in filled and text in {*others, *self.diagonal}:  # a shape called Draw
-                return DRAW if says_wins else faulty("may be a draw, or the winner: add 'wins'")
+                return cell if cell in _EVEN else faulty("names neither of the two")
+            may_be_a_draw = cell in _EVEN and (text in others or text in self.diagonal)
+            if may_be_a_draw or (cell.kind == "mark" and not is_sure):  # a shape called Draw, or x
+                return DRAW if says_wins else faulty("may be a winner or a value: add 'wins'")
             return Cell("word", side)
 
         cells = {(r, c): read(texts[r][c], side) for (r, c), side in sides.items()}
@@ -112,7 +99,7 @@ class Square:
             blanks = Choice(f"A blank is {even}", {"blank": even}), _ANOTHER_BLANK
             self.fault(*place, f"{self.describe(*place)}, which settles nothing", *blanks, *choices)
             return one, mirror
-        self._has_filled = True
+        self.notices["blanks"] = f"Took blanks, dashes and missing pairs for {quote(self.blank)}."
         return blank if one == BLANK else one, blank if mirror == BLANK else mirror
 
     def report_troubles(self) -> None:
@@ -126,20 +113,18 @@ class Square:
 
     def contradiction(self, row: int, column: int, *choices: Choice) -> None:
         cause = f"{self.pair(row, column)}, which contradict each other"
-        is_a_log = self.grid.headings and self.cell(row, column).kind == "word"
+        is_a_log = self.grid.way and self.cell(row, column).kind == "word"
         self.fault(row, column, cause, *choices, *[COUNTS] * bool(is_a_log), *self.marks)
 
     def fault(self, row: int, column: int, cause: str, *choices: Choice) -> None:
-        self.has_faults, line = True, self.grid.lines[row] if self.grid.lines else 0
-        self._draft.faults.add(
-            cause, self.names[row], self.names[column], line=line, choices=choices
-        )
+        line = self.grid.lines[row] if self.grid.lines else 0
+        self.faults.add(cause, self.names[row], self.names[column], line=line, choices=choices)
 
     def warn_of_totals(self, totals: dict[Place, float], whole: float) -> None:
         if odd := [pair for pair, total in totals.items() if not adds_up(total, whole)]:
             pairs = f"{len(odd):,} of {len(totals):,} pairs do not add up to {self.shown(whole)}"
             example = f"{self.pair(*odd[0])}, which add up to {self.shown(totals[odd[0]])}"
-            self.notices.append(f"Warning: {pairs}. In one, {example}.")
+            self.notices["totals"] = f"Warning: {pairs}. In one, {example}."
 
     def hand_in(self, table: Table) -> None:
         """Give the draft the table's wins, the right way round, and say how it was read."""
@@ -152,28 +137,20 @@ class Square:
             for loser, stake in zip(self.names, stakes, strict=True):
                 if stake > 0:
                     draft.add_win(winner, loser, stake)
-        one, other, *results = map(quote, grid.headings) if grid.headings else ("row", "column")
-        way = f"{other} against {one}" if is_turned else f"{one} against {other}"
-        way += f", from {some(results)}" if results else ""
+        way = "column against row" if is_turned else "row against column"
+        way = grid.way + ", turned round" * is_turned if grid.way else way
         way += f", because of {quote(grid.turned_by)}" if is_turned and grid.turned_by else ""
-        offers = [] if self.winners else [ROWS_DO["attack" if is_turned else "defend"]]
-        offers += [*self.offers, OTHER_COLUMNS] if grid.headings else self.offers
-        how = f"Read the table as {way}: {self._example(table, is_turned)}."
-        draft.notices[:0] = [Notice(how, offers), *self.notices]
-        if self._has_filled:
-            dashes = [quote(text) for text in self.used if text and self.meaning[text] == BLANK]
-            blanks = some(["the cells that are not given", *dashes])
-            draft.notices.append(f"Took {blanks} for {quote(self.blank)}.")
+        turn = [] if self.winners else [ROWS_DO["attack" if is_turned else "defend"]]
+        how = f"Read the table as {way}: {self._example(draft.table)}."
+        draft.notices[:0] = [Notice(how, turn + self.offers), *self.notices.values()]
 
-    def _example(self, table: Table, is_turned: bool) -> str:
-        for row, column, *_ in self.pairs():
-            if stake := table.stake(row, column):
-                place = (row, column) if stake > 0 else (column, row)
-                winner, loser = (
-                    quote(self.names[side]) for side in place[:: -1 if is_turned else 1]
-                )
+    def _example(self, table: Table) -> str:
+        for row, column in permutations(range(len(self.names)), 2):
+            if self.grid.texts[row][column] and (stake := table.stake(row, column)):
+                winner, loser = (row, column) if stake > 0 else (column, row)
                 by = "" if abs(stake) == 1 else f" by {abs(stake):g}"
-                return f"{self.pair(*place)}, so {winner} beats {loser}{by}"
+                win = f"{quote(self.names[winner])} beats {quote(self.names[loser])}"
+                return f"{self.pair(row, column)}, so {win}{by}"
         return "every pair draws"
 
     def pair(self, row: int, column: int) -> str:

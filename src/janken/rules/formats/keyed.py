@@ -10,7 +10,7 @@ from typing import Any
 from janken.errors import RulesError
 from janken.rules.formats.labels import role_of
 from janken.rules.formats.sheets import MOST_CELLS, TOO_MANY_CELLS, Row, Sheet, cell_text
-from janken.rules.schema import MOST_SHAPES, Pairs, as_number, items_of, too_many_shapes
+from janken.rules.schema import Pairs, as_number, items_of, too_many_shapes
 from janken.text import printable, quote
 
 Record = dict[str, Any]
@@ -45,31 +45,22 @@ def language_of(text: str, suffix: str) -> str | None:
 
 
 def read_keyed(text: str, language: str, most_shapes: int) -> object:
+    if language == "toml":
+        _refuse_oversized_toml(text, most_shapes)
     try:
-        return _parse_json(text) if language == "json" else _parse_toml(text, most_shapes)
+        if language == "json":  # int() would raise on a very long number
+            return json.loads(text, object_pairs_hook=Pairs, parse_int=float)
+        return tomllib.loads(text)
     except RecursionError:
         raise RulesError(_TOO_DEEP) from None
-
-
-def _parse_json(text: str) -> object:
-    try:
-        # int() would raise on a very long one.
-        return json.loads(text, object_pairs_hook=Pairs, parse_int=float)
-    except json.JSONDecodeError as error:
-        raise _syntax_error("JSON", error.msg, text, error.lineno) from None
-
-
-def _parse_toml(text: str, most_shapes: int) -> object:
-    _refuse_oversized_toml(text, most_shapes)
-    try:
-        return tomllib.loads(text)
     except ValueError as error:
-        cause, _, place = str(error).partition(" (at ")
-        line = re.match(r"line (\d+)", place)
-        number = int(line[1]) if line else text.rstrip().count("\n") + 1
-        if cause.startswith("Cannot overwrite"):
-            cause = "this key is given twice"
-        raise _syntax_error("TOML", cause, text, number) from None
+        cause, *place = re.split(r": line | \(at (?:line )?", str(error))
+        number = re.match(r"\d+", "".join(place[-1:]))
+        line = int(number[0]) if number else text.rstrip().count("\n") + 1
+        cause = "this key is given twice" if cause.startswith("Cannot overwrite") else cause
+        shown = quote(text.split("\n", line)[line - 1].strip())
+        cause = f"{shown} is not valid {language.upper()}: {printable(cause)}"
+        raise RulesError(cause, None, line) from None
 
 
 def _refuse_oversized_toml(text: str, most_shapes: int) -> None:
@@ -82,17 +73,9 @@ def _refuse_oversized_toml(text: str, most_shapes: int) -> None:
         raise RulesError(_TOO_DEEP)
     header = _TOML_HEADER.search(text)
     top = text[: header.start()] if header else text
-    shapes = set()
-    for keys in (_TOML_ASSIGNMENT.finditer(top), _TOML_HEADER.finditer(text)):
-        for key in keys:
-            shapes.add(key[1].strip("\"'"))
-            if len(shapes) > min(most_shapes, MOST_SHAPES) + 2:  # for $schema and $unlisted
-                raise too_many_shapes(most_shapes)
-
-
-def _syntax_error(language: str, cause: str, text: str, line: int) -> RulesError:
-    shown = quote(text.split("\n", line)[line - 1].strip())
-    return RulesError(f"{shown} is not valid {language}: {printable(cause)}", None, line)
+    keys = {*_TOML_ASSIGNMENT.findall(top), *_TOML_HEADER.findall(text)}
+    if len({key.strip("\"'") for key in keys}) > most_shapes + 2:  # for $schema and $unlisted
+        raise too_many_shapes(most_shapes)
 
 
 def sheets_in(data: object, path: Keys = ()) -> Iterator[Sheet]:
@@ -114,15 +97,10 @@ def _with_names(value: object, beside: Record) -> object:
     rows = value if isinstance(value, list) else list(_entries(value).values())
     if not (rows and all(isinstance(row, list) and len(row) == len(rows) for row in rows)):
         return value
-    lists = (
-        [x for x in beside.values() if isinstance(x, list)]
-        if rows is value
-        else [[*_entries(value)]]
-    )
-    fitting = {tuple(names) for names in lists if [*map(type, names)] == [str] * len(rows)}
-    if len(fitting) != 1 or not (
-        rows is value or all(as_number(row[-1]) is not None for row in rows)
-    ):
+    is_by_shape = rows is not value and all(as_number(row[-1]) is not None for row in rows)
+    lists = [[*_entries(value)]] if is_by_shape else beside.values() if rows is value else ()
+    texts = (x for x in lists if isinstance(x, list) and [*map(type, x)] == [str] * len(rows))
+    if len(fitting := set(map(tuple, texts))) != 1:
         return value
     (names,) = fitting
     return Pairs(zip(names, (Pairs(zip(names, row, strict=True)) for row in rows), strict=True))
@@ -138,25 +116,24 @@ def _tables(value: object, keys: Keys) -> Iterator[tuple[Keys, list[list[Any]]]]
     if pairs := list(_pairs(named)):
         yield keys, _rows(pairs)
         return
-    records = [{_NAME: name} | _entries(entry) for name, entry in named.items()]
-    records = [r for r in records if not isinstance(named[r[_NAME]], list)]
+    records = [{_NAME: name} | _entries(x) for name, x in named.items() if not isinstance(x, list)]
     records = list(map(_entries, value)) if isinstance(value, list) else records
     if len(records) < 2:
         return
     fields = dict.fromkeys(key for record in records for key in record)
-    if 2 * len(named.keys() & fields) >= len(fields):  # a shape that no row names has a column too
+    is_sparse = any(len(record) < len(fields) for record in records)
+    if is_sparse and 2 * len(named.keys() & fields) >= len(fields):  # so each shape needs a column
         records[0] = dict.fromkeys([*fields, *named]) | records[0]
+    # Shapes may stand under their effect: {"strong": {"Fire": ["Ice"], ...}, ...}.
     listed = (x for cell in records[0].values() if isinstance(cell, list) for x in cell)
-    is_by_effect = named and any(
-        _text(x) in fields for x in listed
-    )  # {"strong": {"Fire": ["Ice"]}}
+    is_by_effect = named and any(_text(name) in fields for name in listed)
     rows = _rows(records)
     yield keys, list(map(list, zip(*rows, strict=True))) if is_by_effect else rows
     # Results by shape may stand under a key of each record: {"name": "Fire", "damage": {...}}.
     label = next((key for key in (_NAME, "name", "type", "id") if key in fields), "")
     for field in fields if label and len(keys) <= _DEEPEST else ():
         inner = {cell_text(r.get(label)): r[field] for r in records if not _is_plain(r.get(field))}
-        if len(inner) > 1 and role_of(field) in ("", "stake", "result", "rate"):
+        if len(inner) > 1 and role_of(field) in ("", "stake", "result", "multiplier", "rate"):
             yield from _tables(inner, (*keys, field))
 
 

@@ -14,7 +14,7 @@ _ROWS, _COLUMNS = 1, -1
 _REMARK = re.compile(
     rf"\b(?:{TOTALS}|overall|net|scores?|points|pts|rank|ranking|tier|rating|rate|wins|losses"
     r"|matchups|matches|games|draws|ties|count|median|strength|balance|notes?|remarks?|comments?"
-    r"|description)\b|^[#%Σσ∑]$"
+    r"|description)\b|^(?:[#%Σσ∑]|name|id)$"
 )
 _HEADINGS = {
     "winner": r"winners?|victor|winning (?:move|shape|hand|choice|gesture|item)",
@@ -25,15 +25,14 @@ _HEADINGS = {
     r"(?:wins?|strong|good|(?:super )?effective) (?:against|over|vs|to)",
     "loses": r"(?:loses?|weak|vulnerable) (?:to|against|vs)|(?:beaten|defeated|countered) by"
     r"|weakness(?:es)?|loses?",
-    "draws": r"(?:draws?|ties?|even|neutral) (?:with|against|vs|to)",
     "rate": r"(?:\w+ )?(?:win(?:ning)? ?(?:rate|ratio|pct|percent(?:age)?|prob\w*|chance|%)|wr)"
     r"(?: %)?",
     "wins": r"(?:\w+ )?(?:wins|won)|win(?: count)?|w",
     "losses": r"(?:\w+ )?(?:losses|lost)|loss(?: count)?|l",
-    "ties": r"draws|ties|drawn|tied",
+    "ties": r"draws|ties|drawn|tied|(?:draws?|ties?|even|neutral) (?:with|against|vs|to)",
     "games": r"(?:total |n |num )?(?:games|matches)(?: played)?|total|played",
-    "result": r"(?:\w+ )?(?:multiplier|factor|modifier|effectiveness|efficacy|result|outcome"
-    r"|advantage)",
+    "multiplier": r"(?:\w+ )?multiplier",
+    "result": r"(?:\w+ )?(?:factor|modifier|effectiveness|efficacy|result|outcome|advantage)",
 }
 _THEIRS = (
     r"defen[dcs]\w*|def|opponents?|opp|enemy|enemies|foe|targets?|them|computer|cpu|pc|bot|ai"
@@ -48,18 +47,26 @@ _FILLER = r"\b(?:s|types?|elements?|moves?|choices?|characters?|pok[eé]mon|side
 _AXIS = re.compile(
     r"([↓⬇▼↴⇩]|\brows?\b|\bleft\b|\bdown\b|\bv\b)|[→➡▶►⇨>]|\bcol(?:umn)?s?\b|\btop\b|\bacross\b"
 )
-_ACTS = r"(?:beats?|wins?|winn\w+|defeats?|attack\w*|against|vs|versus)\b"
-_SUFFERS = r"(?:loses|losers?|beaten|defend\w*)\b"
-# "L = column wins" says nothing against the usual way round.
-_KEY_TO_A_LOSS = re.compile(r"(?<!\w)(?:l|lose|loss|-\d|0|negative\b[\w ]*)\W*(?:=|:|means?|if)")
 _OF_LOSSES = r"\b(?:weak|taken|receiv|resist|from\b|los[est]|\w+e[dn] by\b)"
 _TITLE_OF_LOSSES = (
     r"\bdamage (?:taken|received)\b|\b(?:loss|losing) (?:rate|chance)"
     r"|^\W*[x✓✔] ?(?:=|:|means) (?:is )?(?:loses|weak|beaten)\b"  # a key to the one mark
 )
+# "Column beats row", "the rows are defenders", "attackers are in the columns".
+_TURNS = (
+    r"\b(?:column|top)s?(?:'s)?[ :=(]+(?:(?!row)\w+ ){0,2}(?:attack|beat|defeat|win|against|vs)"
+    r"|\b(?:row|left)s?(?:'s)?[ :=(]+(?:(?!col)\w+ ){0,2}(?:defend|lose|beaten)"
+    r"|\b(?:attack|winn)\w+(?: types?| is| are| in| on| along| across| the)+[ :=(]+(?:column|top)"
+    r"|\b(?:defend|loser)\w*(?: types?| is| are| in| on| along| down| the)+[ :=(]+(?:row|left)"
+)
+# "1: row wins, -1: column wins" and "L = column wins" both mean the usual way round.
+_USUAL = (
+    r"\brows? (?:beat|win|attack)|(?<!\w)(?:l|lose|loss|-\d|0|negative[\w ]*)\W*(?:=|:|mean|if)"
+)
 _LONGEST_NOTE = 500
 
 
+@lru_cache(maxsize=4096)
 def bare(label: str) -> str:
     """A label folded, and without what may stand round a name: "vs. 🔥 Fire" is "fire"."""
     folded = fold(label)
@@ -107,12 +114,11 @@ def side_of(label: str) -> int:
     return 0 if not match else -1 if match[1] else 1
 
 
-def is_of_the_other_side(label: str) -> bool:
+def is_theirs(label: str) -> bool:
     """Whether a heading speaks of the opponent anywhere in it: "target_type", "deck2"."""
     first = _SIDE.search(words := in_words(label))
-    return bool(
-        (first and first[1]) or re.search(rf"{_OF_LOSSES}|2|\b(b|vs|versus|against)\b", words)
-    )
+    is_second = re.search(rf"{_OF_LOSSES}|2|\b(b|vs|versus|against)\b", words)
+    return bool(is_second or (first and first[1]))
 
 
 def turned_by(
@@ -124,8 +130,8 @@ def turned_by(
     they disagree, or only hint at the columns, that is a question.
     """
     in_corner = _in_corner(in_words(corner))
-    said = said | {_in_a_title(in_words(note)): note for note in notes} | {in_corner or 0: corner}
-    said.pop(0, None)
+    said = said | {_in_a_title(in_words(note)): note for note in (*notes, corner)}
+    said = {side: label for side, label in (said | {in_corner or 0: corner}).items() if side}
     hints = [corner] * (in_corner is None)
     hints += [note for note in notes if re.search(_TITLE_OF_LOSSES, in_words(note))]
     if len(said) == 2 or (hints and not said):
@@ -145,25 +151,10 @@ def _in_corner(corner: str) -> int | None:
         return sides[0] * arrows[0]
     if len(sides) == len(arrows) == 1:  # real charts mean "Attacker →" both ways
         return _ROWS if sides[0] * arrows[0] == _ROWS else None
-    if not sides and (said := _in_a_title(corner)):
-        return said
     # The first word is the rows'. A kind of fighter, such as "Enemy" or "Boss", takes no side.
-    starts_with_theirs = sides[:1] == [-1] and not re.match(
-        r"vs|versus|against|(enem|foe)\w*$", corner
-    )
-    return None if starts_with_theirs or re.search(_OF_LOSSES, corner) else 0
+    is_neutral = sides[:1] != [-1] or re.match(r"vs|versus|against|(enem|foe)\w*$", corner)
+    return 0 if is_neutral and not re.search(_OF_LOSSES, corner) else None
 
 
 def _in_a_title(note: str) -> int:
-    """What a title or a note says: "column beats row", or "the rows are defenders"."""
-    if _KEY_TO_A_LOSS.search(note):
-        return 0
-
-    def says(axis: str, role: str) -> bool:
-        first = rf"\b{axis}s?(?:'s)?[ :=(]+(?:(?!rows?\b|col)\w+ ){{0,2}}{role}"
-        last = rf"\b{role}(?: types?)?(?: (?:is|are|in|on|along|across|down|the))+[ :=(]+{axis}s?\b"
-        return bool(re.search(rf"{first}|{last}", note))
-
-    rows, columns = "(?:row|left)", "(?:column|top)"
-    for_rows = says(rows, _ACTS) or says(columns, _SUFFERS)
-    return for_rows - (says(columns, _ACTS) or says(rows, _SUFFERS))
+    return _ROWS if re.search(_USUAL, note) else _COLUMNS if re.search(_TURNS, note) else 0

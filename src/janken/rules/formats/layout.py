@@ -1,20 +1,18 @@
 """Pairs a square table's rows with its columns, among titles, notes and totals."""
 
-import operator
 import re
-from collections.abc import Callable, Iterator
 from difflib import get_close_matches
-from itertools import product
+from itertools import count, product
 from typing import NamedTuple
 
-from janken.rules.formats.cells import Notation, alone, is_result
+from janken.rules.formats.cells import alone, is_result
 from janken.rules.formats.draft import Draft, blank_in
 from janken.rules.formats.grids import Grid
 from janken.rules.formats.labels import bare, is_remark, side_of, turned_by, winner_in
 from janken.rules.formats.sheets import Row, Sheet
 from janken.rules.formats.values import read_grid
 from janken.rules.questions import Choice
-from janken.rules.schema import FAULTS_SHOWN, MOST_SHAPES, too_many_shapes
+from janken.rules.schema import FAULTS_SHOWN
 from janken.rules.spelling import fold, from_text, is_total, strict_fold
 from janken.rules.table import OWN_CORNER
 from janken.text import LONGEST_QUOTE, quote
@@ -25,14 +23,14 @@ class Frame(NamedTuple):
 
     top: int
     left: int
-    labels: list[str]  # the header's cells, to the right of that column
+    labels: dict[int, str]  # by column
     notice: str = ""
 
 
 def read_square(sheet: Sheet, frame: Frame, draft: Draft) -> None:
     header = sheet.rows[frame.top] if frame.top >= 0 else Row(1, [])
-    layout = _Layout(sheet, frame, header.line, draft)
-    rows, columns = [row for row, _ in layout.shapes], [column for _, column in layout.shapes]
+    layout = _Layout(sheet.rows[frame.top + 1 :], frame, header.line, draft)
+    rows, columns = list(layout.shapes.values()), list(layout.shapes)
     names = [from_text(row.at(frame.left)) for row in rows]
     for name, row in zip(names, rows, strict=True):
         draft.add_new_shape(name, row.line)
@@ -44,10 +42,10 @@ def read_square(sheet: Sheet, frame: Frame, draft: Draft) -> None:
     said = {-side_of(label): label for label in over_header[names_end:]}
     said |= {side_of(label): label for row in rows for label in row.cells[: frame.left]}
     turned = "" if draft.reading.rows else turned_by(corner, said, notes, draft.faults, header.line)
-    texts = [list(map(sheet.unmerged(row, max(columns) + 1).at, columns)) for row in rows]
+    texts = [list(map(row.at, columns)) for row in rows]
     own = OWN_CORNER.fullmatch(header.at(frame.left)) if all(map(all, texts)) else None
+    draft.assume(blank=blank_in(*notes), cells=(own and own[1]) or "")
     grid = Grid(names, texts, [row.line for row in rows], sheet.separator, turned_by=turned)
-    grid = grid._replace(blank=blank_in(*notes), cells=(own and own[1]) or "")
     read_grid(grid._replace(is_own=bool(own), is_keyed=sheet.is_keyed), draft)
     draft.notices.extend(filter(None, [frame.notice]))
     unused = (row.line for row in above + layout.notes if not blank_in(row.text()))
@@ -55,94 +53,76 @@ def read_square(sheet: Sheet, frame: Frame, draft: Draft) -> None:
 
 
 class _Layout:
-    """Each shape's row and column. What has only one of the two is a remark or a fault.
+    """Each shape's row, by its column. What has only one of the two is a remark or a question.
 
     The exception is half a table, whose last shape needs no row or no column of blanks.
     """
 
-    def __init__(self, sheet: Sheet, frame: Frame, header_line: int, draft: Draft) -> None:
-        self.shapes: list[tuple[Row, int]] = []
+    def __init__(self, rows: list[Row], frame: Frame, header_line: int, draft: Draft) -> None:
+        self.shapes: dict[int, Row] = {}
         self.notes: list[Row] = []
         self.left_out: list[str] = []
-        self._left, self._faults, self._reading = frame.left, draft.faults, draft.reading
-        self._beyond = frame.left + 1  # the first column after the labels
-        self._columns = dict(self._labelled(sheet, frame))
-        self._pair(sheet.rows[frame.top + 1 :])
-        for column in sorted(self._columns.keys() - {column for _, column in self.shapes}):
-            self._take_lone_column(column, self._columns[column], header_line)
-        while len(self.shapes) > 2 and self._ends_in_totals(sheet.separator):
-            self.left_out.append(f"the row {quote(self.shapes.pop()[0].at(self._left))}")
-        if self.shapes:
-            self._check_widths(sheet)
-
-    def _labelled(self, sheet: Sheet, frame: Frame) -> Iterator[tuple[int, str]]:
-        """The header's labels, as far as an empty column after which no new shape stands."""
-        names = {bare(row.at(frame.left)) for row in sheet.rows[frame.top + 1 :][: 2 * MOST_SHAPES]}
-        for column, label in Row(0, [""] * self._beyond + frame.labels).labels().items():
-            if column > self._beyond > frame.left + 1 and bare(label) not in names:
-                self.left_out.append(f"the column {quote(label)}")
-                continue
-            self._beyond = column + 1
-            names.discard(bare(label))
-            if name := self._name(label, "column"):
-                yield column, name
+        self._left, self._faults, self._meaning = frame.left, draft.faults, draft.reading.meaning
+        labels = frame.labels
+        self._labels = {c: name for c, x in labels.items() if (name := self._name(x, "column"))}
+        lone_rows = self._pair(rows)
+        # The table ends at the first column with no heading, after the last shape's.
+        self._end = next(c for c in count(max([*self.shapes, frame.left]) + 1) if c not in labels)
+        self._check_widths()
+        for row in lone_rows:
+            self._take_lone_row(row, row.at(frame.left))
+        for column in sorted(self._labels.keys() - self.shapes):
+            self._take_lone_column(column, self._labels[column], header_line)
+        while len(self.shapes) > 2 and self._ends_in_totals():
+            self.left_out.append(f"the row {quote(self.shapes.popitem()[1].at(frame.left))}")
 
     def _name(self, label: str, what: str) -> str:
         """The name that the user gives a label, or "" for one to skip. A mark may look the same."""
-        if (meaning := self._reading.meaning(label)) == "skip":
+        if (meaning := self._meaning(label)) == "skip":
             self.left_out.append(f"the {what} {quote(label)}")
             return ""
         return meaning if alone(meaning).trouble else label
 
-    def _pair(self, rows: list[Row]) -> None:
-        labels = list(reversed(self._columns.items()))
+    def _pair(self, rows: list[Row]) -> list[Row]:
+        """Gives back the rows that have no column."""
+        labels, lone = list(reversed(self._labels.items())), []
         column_of = {spell(x): column for spell in (bare, strict_fold) for column, x in labels}
-        unpaired = {column for column, label in labels if not is_remark(label)}
-        taken = set()
         for row in rows:
             if label := row.at(self._left):
-                row.cells[self._left] = label = self._name(label, "row")
-                if not label:
+                if not (label := self._name(label, "row")):
                     continue
-            column = column_of.get(strict_fold(label), column_of.get(bare(label), -1))
-            if column in taken:
+                row.cells[self._left] = label
+            if (column := column_of.get(strict_fold(label), column_of.get(bare(label)))) is None:
+                lone.append(row)
+            elif self.shapes.setdefault(column, row) is not row:
                 self._faults.add(f"the row {quote(label)} is given twice", label, line=row.line)
-            elif column >= 0:
-                self.shapes.append((row, column))
-                taken.add(column)
-                unpaired.discard(column)
-            else:
-                self._take_lone_row(row, label, [self._columns[column] for column in unpaired])
+        return lone
 
-    def _take_lone_row(self, row: Row, label: str, unpaired: list[str]) -> None:
-        cells = [(row.at(c), label, name) for c, name in self._columns.items() if row.at(c)]
-        is_prose = 2 * sum(self._is_a_result(*cell) for cell in cells) <= len(cells)
-        is_the_header = len(cells) > 1 and all(text == name for text, _, name in cells)
-        if cells and is_remark(label) and not any(_names(text, label, "") for text, _, _ in cells):
-            self.left_out.append(f"the row {quote(label)}")
-        elif not cells or is_the_header or (not unpaired and (is_prose or not label)):
+    def _take_lone_row(self, row: Row, label: str) -> None:
+        cells = ((row.at(column), self._labels[column]) for column in self.shapes)
+        has_results = any(self._is_a_result(x, label, name) for x, name in cells if x != name)
+        unpaired = [x for c, x in self._labels.items() if c not in self.shapes and not is_remark(x)]
+        if not (label and has_results):
             self.notes.append(row)
-        elif not unpaired and self._is_half(operator.gt):
-            self._columns[self._beyond] = label
-            self.shapes.append((row, self._beyond))
-            self._beyond += 1
-        elif label:
+        elif is_remark(label):
+            self.left_out.append(f"the row {quote(label)}")
+        elif not unpaired and self._is_half(1):
+            self.shapes[self._end], self._labels[self._end] = row, label
+            self._end += 1
+        else:
             like = get_close_matches(label[:LONGEST_QUOTE], unpaired, n=1)
             self._ask(f"the row {quote(label)} has no column of that name", label, row.line, *like)
-        else:
-            self._faults.add("this row has no name: give it one, or remove it", "", line=row.line)
 
     def _take_lone_column(self, column: int, label: str, line: int) -> None:
-        cells = [(r.at(column), label, r.at(self._left)) for r, _ in self.shapes if r.at(column)]
-        is_prose = cells and not any(self._is_a_result(*cell) for cell in cells)
-        is_a_remark = is_remark(label) and not any(_names(*cell) for cell in cells)
-        is_last = column == max(self._columns) and len(cells) == len(self.shapes)
-        if is_prose or is_a_remark or bare(label) in ("name", "id"):
+        cells = {row.at(self._left): x for row in self.shapes.values() if (x := row.at(column))}
+        is_prose = cells and not any(self._is_a_result(cells[name], label, name) for name in cells)
+        is_last = column + 1 == self._end and len(cells) == len(self.shapes)
+        if is_prose or is_remark(label) or column > self._end:
             self.left_out.append(f"the column {quote(label)}")
-        elif bare(label) in (bare(row.at(self._left)) for row, _ in self.shapes):
-            self._faults.add(f"the column {quote(label)} is given twice", label, line=line)
-        elif is_last and self._is_half(operator.lt):
-            self.shapes.append((Row(line, [*[""] * self._left, label]), column))
+        elif bare(label) in (bare(self._labels[other]) for other in self.shapes):
+            self._ask(f"the column {quote(label)} is given twice", label, line)
+        elif is_last and self._is_half(-1):
+            self.shapes[column] = Row(line, [*[""] * self._left, label])
         else:
             self._ask(f"the column {quote(label)} has no row of that name", label, line)
 
@@ -151,51 +131,36 @@ class _Layout:
         choices.append(Choice(f"{quote(label)} is no shape", {"read": {label: "skip"}}))
         is_shown = len(self._faults) < FAULTS_SHOWN
         self._faults.add(cause, label, line=line, choices=choices if is_shown else [])
-        if len(self._faults) > MOST_SHAPES:
-            raise too_many_shapes(MOST_SHAPES)
 
-    def _is_half(self, is_on_that_side: Callable[[int, int], bool]) -> bool:
-        """Whether all cells on one side of the diagonal are blank."""
-        pairs = product(self.shapes, [column for _, column in self.shapes])
-        cells = (row.at(other) for (row, own), other in pairs if is_on_that_side(other, own))
-        return not any(cell.strip("-") for cell in cells)
+    def _is_half(self, side: int) -> bool:
+        """Whether all cells above (1) or below (-1) the diagonal are blank."""
+        pairs = product(self.shapes.items(), self.shapes)
+        return not any(row.at(c).strip("-") for (own, row), c in pairs if side * (c - own) > 0)
 
     def _is_a_result(self, text: str, one: str, other: str) -> bool:
-        is_a_mark = len(text) <= 3 or self._reading.meaning(text)
+        is_a_mark = 0 < len(text) <= 3 or self._meaning(text)
         return bool(is_a_mark or is_result(text) or winner_in(text, one, other))
 
-    def _ends_in_totals(self, separator: str) -> bool:
+    def _ends_in_totals(self) -> bool:
         """A last row and column of figures called Total must add up, or else it is a question."""
-        *others, (last, column) = self.shapes
-        if not is_total(label := last.at(self._left)):
+        *others, (column, last) = self.shapes.items()
+        edge, label = [alone(row.at(column)) for _, row in others], last.at(self._left)
+        if not (is_total(label) and any(cell.kind == "number" or cell.figures for cell in edge)):
             return False
-        texts = {row.at(c) for row, _ in self.shapes for _, c in self.shapes}
-        cells = Notation(texts, separator, self._reading).meanings
-        edge = [cells[row.at(column)] for row, _ in others]
-        if not any(cell.kind == "number" or cell.figures for cell in edge):
-            return False
-        sums = (sum(cells[row.at(c)].value for _, c in others) for row, _ in others)
+        sums = (sum(alone(row.at(c)).value for c, _ in others) for _, row in others)
         adds_up = all(abs(cell.value - x) < 0.01 for cell, x in zip(edge, sums, strict=True))
         if re.search("total|sum", fold(label)) and not (adds_up and len(others) > 2):
             cause = f'{quote(label)} may be totals, or a shape, which is written "\'{label}"'
             self._ask(cause, label, last.line)
         return True
 
-    def _check_widths(self, sheet: Sheet) -> None:
-        """A result beyond the header, or rows that fall short, mean that cells have moved."""
-        rows, last = [row for row, _ in self.shapes], max(column for _, column in self.shapes)
-        lack_a_cell = all(len(row.cells) == last and row.cells[-1] for row in rows)
-        for row in rows:
-            if is_result(row.at(self._beyond)):
-                cause = f"has {quote(row.at(self._beyond))} in a column with no heading"
-            elif lack_a_cell or (sheet.may_have_shifted and 1 < len(row.cells) < self._beyond):
-                cause = "is short of cells: write a dash for a blank"
-            else:
-                continue
-            name = row.at(self._left)
-            self._faults.add(f"the row {quote(name)} {cause}", name, line=row.line)
-
-
-def _names(text: str, one: str, other: str) -> bool:
-    """Whether a cell names one of these shapes as the winner, and is no number."""
-    return not is_result(text) and bool(winner_in(text, one, other))
+    def _check_widths(self) -> None:
+        """A result beyond the header, or rows that all fall short, mean that cells have moved."""
+        last = max(self.shapes, default=0)
+        lack_a_cell = all(len(row.cells) == last and row.cells[-1] for row in self.shapes.values())
+        for row in self.shapes.values():
+            name, beyond = row.at(self._left), row.at(self._end)
+            if lack_a_cell or is_result(beyond):
+                extra = beyond and f"has {quote(beyond)} in a column with no heading"
+                cause = f"the row {quote(name)} {extra or 'is short of cells'}"
+                self._faults.add(cause, name, line=row.line)

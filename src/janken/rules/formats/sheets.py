@@ -5,21 +5,20 @@ import html
 import io
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from numbers import Real
 from typing import NamedTuple
 
 from janken.errors import RulesError
+from janken.rules.schema import MOST_SHAPES
 
 MOST_CELLS = 3_000_000
 TOO_MANY_CELLS = f"a sheet may have {MOST_CELLS:,} cells at most, up to its last one in use"
+ROWS_ABOVE = 50  # a table's header
 
 _DELIMITERS = "\t;,"  # where lines have both, commas are the more likely to be inside cells
-_HEAD = 40  # lines
 _LINES_NEARBY = 4
-_MOST_SPACED_LINES = 5000
 _BAR = re.compile(r"(?<!\\)[|│║]")
 _RULE = re.compile(r"(?=.*(?:--|:-|-:|[─═=]|\|-\|-\|))[-+=:|\s─-╿]*")
 _MARKUP = (
@@ -48,16 +47,7 @@ class Row(NamedTuple):
         return " ".join(filter(None, self.cells))
 
 
-class Merge(NamedTuple):
-    """Cells of a workbook that share one text."""
-
-    lines: range
-    columns: range
-    text: str
-
-
-@dataclass
-class Sheet:
+class Sheet(NamedTuple):
     """Rows that are not empty, and the lines of text that stand near them.
 
     `name` is what messages call it, and `title` what a user would.
@@ -66,24 +56,9 @@ class Sheet:
     rows: list[Row]
     name: str = ""
     title: str = ""
-    notes: list[str] = field(default_factory=list)
+    notes: Sequence[str] = ()
     separator: str = ","
-    merges: list[Merge] = field(default_factory=list)
-    trouble: str = ""  # why it has no rows
     is_keyed: bool = False  # from JSON or TOML
-
-    @property
-    def may_have_shifted(self) -> bool:
-        """Between spaces, a blank cell leaves no trace."""
-        return self.separator == " "
-
-    def unmerged(self, row: Row, width: int) -> Row:
-        """The row, with a merged text in each of its cells."""
-        merges = [merge for merge in self.merges if row.line in merge.lines]
-        if not merges:
-            return row
-        shared = {c: m.text for m in merges for c in m.columns[:width]}
-        return Row(row.line, [row.at(c) or shared.get(c, "") for c in range(width)])
 
 
 def cell_text(value: object) -> str:
@@ -109,21 +84,19 @@ def splittings(text: str) -> Iterator[list[Sheet]]:
         yield list(_markdown(text.split("\n")))
     if any(mark in text for mark in _DELIMITERS):
         yield [_delimited(text)]
-    if len(text) < MOST_CELLS:
-        lines = enumerate(text.split("\n", _MOST_SPACED_LINES)[:_MOST_SPACED_LINES], 1)
-        yield [Sheet([Row(n, line.split()) for n, line in lines if line.strip()], separator=" ")]
+    yield _spaced(text)
 
 
 def is_tabular(text: str) -> bool:
     """Whether the first lines are mostly cells of a word or none, which no sentences are."""
-    lines = [line.strip() for line in text.split("\n", _HEAD)[:_HEAD] if line.strip()]
+    lines = [line.strip() for line in text.split("\n", ROWS_ABOVE)[:ROWS_ABOVE] if line.strip()]
     rows = [re.split(r"[\t;,|]", line) for line in lines]
     tabular = [row for row in rows if len(row) > 2 and all(len(c.split()) < 3 for c in row)]
     return 2 * len(tabular) > len(rows) > 1 and ">" not in text
 
 
 def _delimited(text: str) -> Sheet:
-    head = text.split("\n", _HEAD)[:_HEAD]
+    head = text.split("\n", ROWS_ABOVE)[:ROWS_ABOVE]
     unquoted = [re.sub(r'"[^"]*"', "", line) for line in head]
     delimiter = max(_DELIMITERS, key=lambda mark: sum(mark in line for line in unquoted))
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
@@ -137,6 +110,16 @@ def _delimited(text: str) -> Sheet:
     except csv.Error:  # a cell of over 128 kB, so this is no table
         rows = []
     return Sheet(rows, separator=delimiter)
+
+
+def _spaced(text: str) -> list[Sheet]:
+    """A table as pandas prints one. A blank leaves no trace there, so it must be a full square."""
+    lines = enumerate(text.split("\n", MOST_SHAPES + 1), 1)
+    rows = [Row(number, line.split()) for number, line in lines if line.strip()]
+    is_full = {len(row.cells) for row in rows[1:]} == {len(rows)}
+    has_sentences = is_full and rows[1].cells[-1].rstrip(".") in rows[0].cells
+    is_headed = is_full and rows[0].cells[1 - len(rows) :] == [row.at(0) for row in rows[1:]]
+    return [Sheet(rows, separator=" ")] if is_headed and not has_sentences else []
 
 
 def _markdown(lines: list[str]) -> Iterator[Sheet]:
@@ -158,6 +141,6 @@ def _markdown(lines: list[str]) -> Iterator[Sheet]:
         before = lines[max(numbers[0] - _LINES_NEARBY, 0) : numbers[0]]
         after = lines[numbers[-1] + 1 : numbers[-1] + 1 + _LINES_NEARBY]
         earlier = (lines[number] for number in range(numbers[0] - 1, -1, -1))
-        heading = next((line for line in islice(earlier, _HEAD) if line.startswith("#")), "")
+        heading = next((line for line in islice(earlier, ROWS_ABOVE) if line.startswith("#")), "")
         title, notes = without_markup(heading.strip("# ")), [*map(without_markup, before + after)]
         yield Sheet(rows, f"the table at line {numbers[0] + 1}", title, notes, "|")

@@ -5,16 +5,18 @@ result, as a word, a signed number or a score does.
 """
 
 from collections import Counter
+from operator import add
 
 from janken.rules.formats.cells import BLANK, DRAW, Cell, alone, faulty, record_of
 from janken.rules.formats.draft import Draft
 from janken.rules.formats.grids import Grid, Place, Square
 from janken.rules.questions import COUNTS, MULTIPLIERS, RATES, STAKES
 from janken.rules.spelling import fold
-from janken.rules.table import WHOLES, Table, adds_up, are_marks, as_matrix, less, whole_of
+from janken.rules.table import WHOLES, Kind, Table, adds_up, are_marks, as_matrix, less, whole_of
 from janken.text import quote, some
 
 _NOISE = 1e-13  # of the largest cell
+_KINDS = ["word", "mark", "number", "score", "payoff", "record"]
 _MAY_HOLD = {"multipliers": ["number"], "rates": ["number", "score", "record"]}
 _EXES = ("x", "\xd7")
 
@@ -23,17 +25,14 @@ def read_grid(grid: Grid, draft: Draft) -> None:
     """Add the grid's wins and faults to a draft that has its shapes."""
     square = Square(grid, draft)
     if square.used and not (square.blank or set(square.cells()) - {BLANK}):
-        return draft.faults.add(
-            "the table has names, but every cell is blank", line=[*grid.lines, 0][0]
-        )
+        return square.fault(0, 0, "the table has names, but every cell is blank")
     kind = "word" if square.winners else _one_kind(square)
     square.report_troubles()
     if kind == "payoff":
         _require_zero_sum(square)
     readers = {"record": _counts, "number": _numbers, "score": _scores, "mark": _marks}
-    return square.hand_in(
-        (_counts if square.stated == "counts" else readers.get(kind, _results))(square)
-    )
+    read = _counts if square.stated == "counts" else readers.get(kind, _results)
+    return square.hand_in(read(square))
 
 
 def _one_kind(square: Square) -> str:
@@ -43,27 +42,25 @@ def _one_kind(square: Square) -> str:
         meaning |= {"+": Cell("word", 1), "-": Cell("word", -1)}
     if any(cell.kind == "record" for cell in cells):  # then 5-5 is one too
         meaning |= {t: c._replace(kind="record") for t, c in meaning.items() if c.kind == "score"}
+    # A blank, a draw and a 0 do not show what kind of table they are in.
+    tells = {t for t, cell in meaning.items() if cell.value or cell.kind in ("mark", "record")}
     kinds: Counter[str] = Counter()
     for text, count in square.used.items():
-        kinds[meaning[text].kind] += count * meaning[text].tells
-    allowed = [
-        k for k in _MAY_HOLD.get(square.stated, kinds) if k in kinds.keys() - {"blank", "fault"}
-    ]
-    kind = max(allowed, key=kinds.__getitem__, default="number" if square.stated else "word")
+        if (cell := meaning[text]).kind in _MAY_HOLD.get(square.stated, _KINDS):
+            kinds[cell.kind] += count * (text in tells)
+    kind = max(kinds, key=kinds.__getitem__, default="number" if square.stated else "word")
     # The commonest mark is a win. Beside another mark, an x is a cross.
     ticks = [fold(t) for t, _ in square.used.most_common() if meaning[t][:2] == ("mark", 1)]
     tick = min(ticks, key=_EXES.__contains__, default="")
     for text, cell in meaning.items():
-        if cell.kind != kind and cell.tells:
+        if cell.kind != kind and text in tells:
             meaning[text] = faulty(f"does not go with the {square.stated or f'{kind}s'}")
         elif square.in_percent and not cell.is_percent and kind == "number" and abs(cell.value) > 2:
             meaning[text] = faulty("lacks the % sign that other cells have")
         elif cell.kind == "mark" and not tick:
             meaning[text] = faulty("may mark a win or a loss")
         elif cell[:2] == ("mark", 1) and fold(text) != tick:
-            meaning[text] = (
-                Cell("mark") if fold(text) in _EXES else faulty("is a second kind of mark")
-            )
+            meaning[text] = Cell("mark") if fold(text) in _EXES else faulty("is a second mark")
     return kind
 
 
@@ -139,10 +136,8 @@ def _counts(square: Square) -> Table:
     both = [pair for pair, records in told.items() if all(map(any, records))]
     again = {pair for pair in both if told[pair][0] == told[pair][1]}
     again = again if 2 * len(again) > len(both) else set()
-    for (row, column), records in told.items():
-        won, lost, drawn = (
-            records[0] if (row, column) in again else map(sum, zip(*records, strict=True))
-        )
+    for (row, column), (one_side, other) in told.items():
+        won, lost, drawn = one_side if (row, column) in again else map(add, one_side, other)
         wins[row][column], wins[column][row] = won, lost
         draws[row][column] = draws[column][row] = drawn
         if games := won + lost + drawn:
@@ -150,22 +145,12 @@ def _counts(square: Square) -> Table:
     if added := [pair for pair in both if pair not in again]:
         if not square.stated and all(one == mirror for *_, one, mirror in square.pairs()):
             square.contradiction(*added[0], COUNTS)
-        square.notices += [
-            f"Added up the games from both sides, as where {square.pair(*added[0])}."
-        ]
+        square.notices["added"] = f"Added up both sides' games, as where {square.pair(*added[0])}."
     if unplayed := [pair for pair, records in told.items() if not any(map(any, records))]:
         pairs = some(" against ".join(quote(square.names[i]) for i in pair) for pair in unplayed)
-        square.notices.append(f"Took the pairs with no games for even: {pairs}.")
-    return Table(
-        square.names,
-        "win rates",
-        as_matrix(rates),
-        1,
-        True,
-        False,
-        as_matrix(wins),
-        as_matrix(draws),
-    )
+        square.notices["unplayed"] = f"Took the pairs with no games for even: {pairs}."
+    table = Table(square.names, "win rates", as_matrix(rates), in_percent=True)
+    return table._replace(wins=as_matrix(wins), draws=as_matrix(draws))
 
 
 def _numbers(square: Square) -> Table:
@@ -188,26 +173,21 @@ def _numbers(square: Square) -> Table:
             square.fault(0, 1, "win rates must lie between 0 and 100%", COUNTS, MULTIPLIERS)
         whole = max(wholes or [1], key=lambda w: all(adds_up(t, w) for t in totals.values()))
     # JSON such as {"Fire": {"Water": 0.5, "Grass": 2}, ...} leaves the ones out.
-    if (
-        square.grid.is_keyed
-        and 1 not in numbers
-        and min(numbers - {0}, default=1) < 1 < max(numbers)
-    ):
-        square.blank = square.blank or "1" * (not whole)
+    lacks_ones = 1 not in numbers and min(numbers - {0}, default=1) < 1 < max(numbers)
+    if square.grid.is_keyed and lacks_ones and not whole:
+        square.blank = square.blank or "1"
     table = _differences(square, whole, is_half=not (totals or stated))
-    if not (square.has_faults or square.grid.is_own or stated == "multipliers"):
-        _doubt(square, table, totals, numbers, diagonal)
-    if min(numbers) < 0:  # these are bonuses, and no multiplier is below 0
-        return Table(square.names, "stakes", table.stakes())
-    return table
+    if not (square.faults or square.grid.is_own or stated == "multipliers"):
+        _doubt(square, whole, totals, diagonal)
+    is_of_bonuses = min(numbers) < 0  # no multiplier is below 0
+    return Table(square.names, "stakes", table.stakes()) if is_of_bonuses else table
 
 
 def _differences(square: Square, whole: float, is_half: bool) -> Table:
     """Win rates out of a whole, of which half a table is enough. With no whole, multipliers."""
     cells = square.matrix(whole / 2 or 1)
-    table = Table(
-        square.names, "win rates" if whole else "multipliers", (), whole or 1, square.in_percent
-    )
+    kind: Kind = "win rates" if whole else "multipliers"
+    table = Table(square.names, kind, (), whole or 1, square.in_percent)
     for place, text in enumerate(square.diagonal):
         if square.meaning[text].kind == "number" and not whole:
             cells[place][place] = square.meaning[text].value
@@ -224,31 +204,23 @@ def _differences(square: Square, whole: float, is_half: bool) -> Table:
     return table._replace(cells=as_matrix(cells))
 
 
-def _doubt(
-    square: Square,
-    table: Table,
-    totals: dict[Place, float],
-    numbers: set[float],
-    diagonal: set[float],
-) -> None:
-    """Ask about the numbers that a person would doubt too."""
-    are_rates = table.kind == "win rates"
-    whole = next((w for w in WHOLES if diagonal == {w / 2} and not are_rates), table.whole)
+def _doubt(square: Square, out_of: float, totals: dict[Place, float], diagonal: set[float]) -> None:
+    """Ask about the numbers that a person would doubt too. Only win rates are `out_of` a whole."""
+    numbers = {cell.value for cell in square.cells() if cell.kind == "number"} or {0}
+    whole = out_of or next((whole for whole in WHOLES if diagonal == {whole / 2}), 1)
     odd = [pair for pair, total in totals.items() if not adds_up(total, whole)]
     pair = max(odd or totals, key=totals.__getitem__, default=(0, 1))
     may_be_draws = square.stated and totals.get(pair, 0) < whole
     is_even = all(one == mirror for *_, one, mirror in square.pairs())
     if odd and is_even and max(numbers) < whole and not may_be_draws:
         sums = f"{square.pair(*pair)}, which add up to {square.shown(totals[pair])}"
-        return square.fault(
-            *pair, f"every pair has the same win rate both ways: {sums}", MULTIPLIERS
-        )
+        square.fault(*pair, f"every pair has the same win rate both ways: {sums}", MULTIPLIERS)
     # Whole numbers may be games won, unless they add up or the diagonal shows what is even.
     are_whole = max(numbers) > 2 and all(t.isdigit() for t in square.used if alone(t).value)
     shows_even = diagonal and 0 not in diagonal and (len(diagonal) == 1 or diagonal <= numbers)
     has_slips = 3 * len(odd) <= len(totals) and all(abs(totals[p] - whole) < whole / 2 for p in odd)
-    if are_whole and not (square.stated or shows_even or (are_rates and has_slips)):
+    if are_whole and not (square.stated or shows_even or (out_of and has_slips)):
         cause = f"the cells may be counts of games won, or multipliers: {square.pair(*pair)}"
-        return square.fault(*pair, cause, COUNTS, MULTIPLIERS, *[RATES] * (max(numbers) <= 100))
+        square.fault(*pair, cause, COUNTS, MULTIPLIERS, *[RATES] * (max(numbers) <= 100))
     square.offers += [COUNTS] if are_whole and not square.stated else []
-    return square.warn_of_totals(totals if are_rates else {}, whole)
+    square.warn_of_totals(totals if out_of else {}, whole)

@@ -1,8 +1,9 @@
-"""The words of a sentence: cut into clauses, and what a verb says about who wins."""
+"""The words of a sentence: cut into clauses, and what a verb says about who wins.
+
+A name in double quotes is one word, and keeps its quotes.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,9 +15,7 @@ STAKE = re.compile(
     r"(?:[x\xd7]| ?(?:point|pt|step|space|square|pace|coin|chip|damage|dmg|hp|health|live)s?)?"
 )
 _TOKEN = re.compile(
-    r'"(?P<a>[^"]+)"|[“„](?P<b>[^“”]+)[”“]|«(?P<c>[^»]+)»'
-    r"|['\u2018](?P<d>[^'\u2019]+)['\u2019](?!\w)"
-    r"|\([^()]*\)|[-=]{1,3}>|[<>=]+|\d+,\d+\b"
+    r'"[^"]+"|\([^()]*\)|[-=]{1,3}>|[<>=]+|\d+,\d+\b'
     r"|(?:[^\s,;:&<>=()\"!.\u2014→-]|[.!](?=\w)|-(?!-?>))+|\S"
 )
 _JOINS = {
@@ -25,98 +24,70 @@ _JOINS = {
     **dict.fromkeys([":", "-", "--", "\u2013", "\u2014", "->", "-->", "=>", "→", "so"], ":"),
     **dict.fromkeys(".!", STOP),
 }
-BEFORE_A_LIST = ("beats", "defeats", "to", "by", "with", "against")  # "Rock beats: a, b"
-_NO_BREAK = {("vs", STOP), *((word, ":") for word in BEFORE_A_LIST)}
-_COMPARES = ("<", ">", "=")
+_NO_BREAK = re.compile(r"vs\.|(?:beats|defeats|to|by|with|against):")  # "Rock beats: a, b"
+_COMPARES = {"<", ">", "="}
+_ARTICLES = ("the", "a", "an", "both")
 
 
-class Word(NamedTuple):
-    text: str
-    key: str
-    is_name: bool = False  # in quotes, or declared
+class Clause(NamedTuple):
+    """`join` stands before it: ",", "and", ":" or STOP. An aside is a stake, verdict or comment."""
 
-
-@dataclass
-class Clause:
-    join: str  # what stands before it: ",", "and", ":" or STOP
-    words: list[Word] = field(default_factory=list)
-    asides: list[str] = field(default_factory=list)  # what stood in brackets
-
-
-def words_of(text: str) -> list[Word]:
-    return [
-        _word(token[token.lastgroup].strip(), True) if token.lastgroup else _word(token[0], False)
-        for token in _TOKEN.finditer(text)
-    ]
+    join: str
+    words: list[str]
+    asides: list[str]
 
 
 @lru_cache(maxsize=4096)
-def _word(text: str, is_name: bool) -> Word:
-    return Word(text, fold(text), is_name)
+def key(word: str) -> str:
+    return fold(word.strip('"'))
 
 
-def is_emoji(word: Word) -> bool:
-    return not word.is_name and word.text not in _JOINS and all(map(is_symbol, word.text))
-
-
-class LongNames:
-    """Finds names of several words, once they have been quoted or declared."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self._names = {tuple(word.key for word in words_of(name)): name for name in names}
-        self._lengths = sorted({len(keys) for keys in self._names if keys}, reverse=True)
-
-    def joined(self, words: list[Word]) -> Iterator[Word]:
-        keys = tuple(word.key for word in words)
-        start = 0
-        while start < len(words):
-            length = next((n for n in self._lengths if keys[start : start + n] in self._names), 0)
-            if length and (length > 1 or words[start].key in _JOINS):
-                name = self._names[keys[start : start + length]]
-                yield Word(name, fold(name), True)
-            else:
-                yield words[start]
-            start += length or 1
-
-
-def clauses_of(words: Iterable[Word]) -> list[Clause]:
-    clauses = [Clause(STOP)]
-    for word in words:
-        last = clauses[-1]
-        if word.is_name:
-            last.words.append(word)
-        elif word.text.startswith("(") and word.text.endswith(")"):
-            last.asides.append(word.text[1:-1])
-        elif last.words and (last.words[-1].key, word.text) in _NO_BREAK:
+def clauses_of(text: str) -> list[Clause]:
+    clauses, tokens = [Clause(STOP, [], [])], _TOKEN.findall(text)
+    for before, word, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+        last, join = clauses[-1], _JOINS.get(word.lower())
+        is_a_label = join == ":" and last.join == STOP and len(last.words) == 1  # "Rock: beats a"
+        adorns = all(map(is_symbol, word)) and (before[:1].isupper() or after[:1].isupper())
+        if is_a_label or (adorns and not join) or _NO_BREAK.fullmatch(before.lower() + word):
             continue
-        elif join := _JOINS.get(word.key):
-            if last.words:
-                clauses.append(Clause(join))
-            elif join == STOP:
-                last.join = STOP
-        elif word.text in _COMPARES and any(w.text in _COMPARES for w in last.words):
-            clauses.append(Clause(STOP, [last.words[-1], word]))  # a > b > c
+        if join:
+            clauses.append(Clause(join if last.words or last.join != STOP else STOP, [], []))
+        elif word[0] == "(" and word[-1] == ")":
+            last.asides.append(word[1:-1])
+        elif word in _COMPARES and _COMPARES & {*last.words}:
+            clauses.append(Clause(STOP, [last.words[-1], word], []))  # a > b > c
         else:
             last.words.append(word)
-    if len(clauses) > 1 and not clauses[-1].words:
-        clauses[-2].asides += clauses[-1].asides
-    return [_with_stake_aside(clause) for clause in clauses if clause.words]
-
-
-def said(words: list[Word]) -> str:
-    return " ".join(word.text for word in words)
+    kept: list[Clause] = []
+    for clause in map(_without_articles, map(_with_stake_aside, clauses)):
+        is_a_verdict = clause.words[1:] in (["wins"], ["win"])  # "Rock vs Paper: Paper wins"
+        is_a_draw = clause.join == ":" and fold(" ".join(clause.words)) in ("draw", "tie")
+        if kept and (is_a_verdict or is_a_draw or not clause.words):
+            kept[-1].asides.extend(filter(None, [" ".join(clause.words), *clause.asides]))
+        elif clause.words:
+            kept.append(clause)
+    return kept
 
 
 def _with_stake_aside(clause: Clause) -> Clause:
     """A closing "by 3" or "for 3 points" is an aside, but not in "1 is beaten by 3"."""
-    keys = [word.key for word in clause.words]
-    for start in range(max(len(keys) - 3, 1), len(keys) - 1):
-        is_passive = start > 1 and keys[start - 2] in ("is", "are", "get", "gets")
-        if keys[start] in ("by", "for", "worth") and not is_passive:
-            stake = said(clause.words[start:])
-            if STAKE.fullmatch(fold(stake)):
-                return Clause(clause.join, clause.words[:start], [stake, *clause.asides])
+    join, words, asides = clause
+    for start in range(max(len(words) - 3, 1), len(words) - 1):
+        stake = fold(" ".join(words[start:]))
+        is_passive = start > 1 and words[start - 2] in ("is", "are", "get", "gets")
+        if stake.startswith(("by ", "for ", "worth ")) and STAKE.fullmatch(stake):
+            return clause if is_passive else Clause(join, words[:start], [stake, *asides])
     return clause
+
+
+def _without_articles(clause: Clause) -> Clause:
+    """In "Rock beats A" and in "A beats Rock", A is a name."""
+    if len(clause.words) < 2:
+        return clause
+    first, *middle, last = clause.words
+    middle = [word for word in middle if word.lower() not in _ARTICLES]
+    is_an_article = first.lower() in _ARTICLES and not is_simple(" ".join(middle))
+    return clause._replace(words=[first, *middle, last][is_an_article:])
 
 
 _BEING = r"(?:is|are|was|were|gets?|got|be|been)"
@@ -127,7 +98,7 @@ _PARTICLES = (
     "|than|through|to|under|up|upon|vs|with|within|without"
 )
 _SIMPLE = re.compile(rf"(?:{_HELPERS} )*\S+(?: (?:{_PARTICLES}|\w{{3,}}ly))*")
-_PHRASE = re.compile(rf"\w+s .+ (?:{_PARTICLES})")
+PHRASE = re.compile(rf"\w+s .+ (?:{_PARTICLES})")  # a longer verb, as RPS-15's "blocks growth of"
 # What a verb says of the shape before it, by the first of these that fits. None is a doubt.
 _SENSES = {
     r"\b(?:not?|less|never|cannot|rarely|hardly|nothing|un\w+ed by)\b|n['\u2019]t|[<>=]{2}": None,
@@ -159,11 +130,6 @@ def is_simple(verb: str) -> bool:
     return bool(_SIMPLE.fullmatch(fold(verb)))
 
 
-def is_phrase(verb: str) -> bool:
-    """Whether a longer verb begins and ends as verbs do: "blocks growth of"."""
-    return bool(_PHRASE.fullmatch(fold(verb)))
-
-
-def is_a_small_word(word: Word) -> bool:
+def is_a_small_word(word: str) -> bool:
     """Whether it is a helper or a particle, which is no verb by itself: "is", "with", "by"."""
-    return bool(re.fullmatch(f"{_HELPERS}|{_PARTICLES}|the|an?|my|our|your|this", word.key))
+    return bool(re.fullmatch(f"{_HELPERS}|{_PARTICLES}|the|my|y?our|this|it|[<>=]", word.lower()))
