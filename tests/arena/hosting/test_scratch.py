@@ -11,7 +11,7 @@ import pytest
 
 from janken import JankenError
 from janken.arena import Game, match, rate, tournament
-from janken.arena.hosting import scratch
+from janken.arena.hosting import mirror, scratch
 from janken.arena.hosting.launching import Hosting, Program
 from janken.arena.hosting.seat import Seats
 from tests.arena.files import agent, tree
@@ -41,10 +41,14 @@ def project(folder, monkeypatch):
     return folder
 
 
-@pytest.fixture(params=["Linux", "elsewhere"])
-def either_guard(request, monkeypatch):
-    if request.param == "elsewhere":
+@pytest.fixture(params=["Linux", "macOS", "Windows"])
+def any_system(request, monkeypatch):
+    """The others have no fork server, and so no trap, and Windows has hard links to files."""
+    if request.param != "Linux":
         monkeypatch.delattr(os, "fork")
+    if request.param == "Windows":
+        monkeypatch.setattr(mirror, "HARD_LINKS", True)
+        monkeypatch.setattr(scratch, "HARD_LINKS", True)
 
 
 def contents(top):
@@ -77,7 +81,7 @@ def test_a_bot_that_counts_in_a_file_scores_the_same_on_any_workers(folder):
     assert os.listdir() == ["solo.py"]
 
 
-def test_two_programs_keep_their_own_files(folder, either_guard, caplog):
+def test_two_programs_keep_their_own_files(folder, any_system, caplog):
     paper, rock = (write(f"{s}.sh", KEEPS_ITS_SHAPE.format(s)) for s in ("paper", "rock"))
     assert match(f"cmd:sh {paper}", f"cmd:sh {rock}", throws=10).wins == (10, 0)
     assert sorted(os.listdir()) == [paper, rock]
@@ -100,7 +104,7 @@ def test_two_programs_keep_their_own_files(folder, either_guard, caplog):
         "os.path.join(os.getcwd(), 'm.txt')",
     ],
 )
-def test_no_path_leads_to_an_original(project, either_guard, path):
+def test_no_path_leads_to_an_original(project, any_system, path):
     bot = f"""
         import os
         from pathlib import Path
@@ -131,7 +135,7 @@ def test_no_path_leads_to_an_original(project, either_guard, path):
         "subprocess.run(['sed', '-i', 's/1/2/', 'm.txt'])",
     ],
 )
-def test_no_way_of_writing_reaches_an_original(project, either_guard, change):
+def test_no_way_of_writing_reaches_an_original(project, any_system, change):
     holds_1 = "Path('m.txt').exists() and Path('m.txt').read_bytes() == b'1'"
     source = f"{IMPORTS}before = {holds_1}\n{change}\nafter = {holds_1}\n"
     assert (
@@ -139,7 +143,7 @@ def test_no_way_of_writing_reaches_an_original(project, either_guard, change):
     )
 
 
-def test_a_database_is_kept_apart(project, either_guard):
+def test_a_database_is_kept_apart(project, any_system):
     with closing(sqlite3.connect("seen.db")) as database:
         database.execute("create table seen (n)")
     bot = """
@@ -154,14 +158,34 @@ def test_a_database_is_kept_apart(project, either_guard):
 @pytest.mark.parametrize(
     "path", ["m.txt", "../data/m.txt", '"$PWD/m.txt"', '"$(dirname "$0")/m.txt"', "linked/m.txt"]
 )
-def test_a_program_reaches_no_original(project, either_guard, path):
+def test_a_program_reaches_no_original(project, any_system, path):
     script = write(
         "bot.sh", f"while read _; do echo RPS | cut -c $(cat {path}); echo 2 > {path}; done"
     )
     assert twice(Program(("sh", os.path.abspath(script)), os.getcwd()), project) == ["RPP", "RPP"]
 
 
-def test_python_2_reaches_no_original(project, either_guard):
+def test_a_program_is_told_of_no_original(project, any_system):
+    script = 'echo 2 > "$0"; echo 2 > ../data/m.txt; yes paper'
+    program = Program(("sh", "-c", script, os.path.abspath("m.txt")), os.getcwd())
+    assert twice(program, project) == ["PPP"] * 2
+
+
+def test_a_helper_that_follows_links_writes_beside_itself(project, any_system):
+    write("deep/keep.sh", 'cd "$(dirname "$(readlink -f "$0")")"; ls n || touch n; ls | wc -l')
+    script = write("bot.sh", "[ $(sh deep/keep.sh) = 3 ] && yes paper")
+    assert twice(Program(("sh", script), os.getcwd()), project) == ["PPP"] * 2
+
+
+def test_a_module_that_a_bot_wrote_is_forgotten(folder, any_system, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    source = "open('made.py', 'w').write('SIGN = {}')\nimport made\n" + agent("made.SIGN")
+    with Seats(terms(), Hosting()) as seats:
+        played = [solo_in(seats, write(f"bot{n}.py", source.format(n))) for n in (1, 2)]
+    assert [one.letters for one in played] == ["PPP", "SSS"]
+
+
+def test_python_2_reaches_no_original(project, any_system):
     write("old.py", "output = 'RPS'[int(open('m.txt').read())]\nopen('m.txt', 'w').write('2')")
     assert letters("old.py", python2=python2()) == "PSS"
     assert Path("m.txt").read_text() == "1"
@@ -169,7 +193,7 @@ def test_python_2_reaches_no_original(project, either_guard):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("bot", ["bot.py", "cmd:sh bot.sh"])
-def test_a_file_of_100_mb_is_rewritten(folder, bot):
+def test_a_file_of_100_mb_is_rewritten(folder, any_system, bot):
     with open("model", "wb") as model:
         model.truncate(10**8)
     source = "import os\nwhole = os.path.getsize('model') == 10**8\nopen('model', 'w').close()\n"
@@ -180,7 +204,7 @@ def test_a_file_of_100_mb_is_rewritten(folder, bot):
 
 
 @pytest.mark.parametrize("writes", ["", "open('notes', 'w').close()"])
-def test_a_large_model_is_read_and_never_copied(project, either_guard, writes):
+def test_a_large_model_is_read_and_never_copied(project, any_system, writes):
     with open("model", "wb") as model:
         model.truncate(10**9)
     same = f"os.stat('model').st_ino == {os.stat('model').st_ino}"
@@ -188,7 +212,7 @@ def test_a_large_model_is_read_and_never_copied(project, either_guard, writes):
     assert letters(write("bot.py", source)) == "PPP"
 
 
-def test_a_bot_that_writes_no_file_of_the_users_plays_where_it_is(project, either_guard, caplog):
+def test_a_bot_that_writes_no_file_of_the_users_plays_where_it_is(project, any_system, caplog):
     write("brain.py", "SIGN = 1")
     source = f"{IMPORTS.replace(' sqlite3,', '')}import brain\n"
     source += "open(os.devnull, 'w'); tempfile.mkstemp(); os.makedirs('deep', exist_ok=True)\n"
@@ -196,7 +220,7 @@ def test_a_bot_that_writes_no_file_of_the_users_plays_where_it_is(project, eithe
     assert (match("bot.py", "rock", throws=3).wins, caplog.messages) == ((3, 0), [])
 
 
-def test_a_late_first_write_changes_no_throw(folder, either_guard):
+def test_a_late_first_write_changes_no_throw(folder, any_system):
     bot = """
         import random
         seen = []
@@ -220,7 +244,7 @@ def test_a_write_on_the_way_out_is_thrown_away_too(folder, caplog):
     assert os.listdir() == ["bot.py"] and "'saved'" in caplog.text
 
 
-def test_a_bot_finds_the_files_beside_it_and_those_in_the_working_folder(folder, either_guard):
+def test_a_bot_finds_the_files_beside_it_and_those_in_the_working_folder(folder, any_system):
     source = agent("int(open('one.txt').read()) + int(open('data/two').read())")
     tree(".", {"bots/bot.py": source, "bots/one.txt": "1", "data/two": "1"})
     assert letters("bots/bot.py") == "SSS"
@@ -234,14 +258,14 @@ def test_a_failure_names_the_users_own_files(project):
     )
 
 
-def test_a_full_path_into_the_working_folder_forfeits(project, either_guard):
+def test_a_full_path_into_the_working_folder_forfeits(project, any_system):
     failure = solo(write("bot.py", f"open({os.path.abspath('m.txt')!r}, 'w')\n" + agent(1))).failure
     assert failure.reason == "wrote to 'm.txt' by its full path"
     assert "--no-scratch" in failure.detail
     assert Path("m.txt").read_text() == "1"
 
 
-def test_a_full_path_elsewhere_is_the_authors_business(project, either_guard):
+def test_a_full_path_elsewhere_is_the_authors_business(project, any_system):
     source = (
         f"import tempfile\ntempfile.mkstemp(dir=tempfile.mkdtemp(dir={str(project / 'far')!r}))\n"
     )
@@ -258,12 +282,16 @@ def test_what_a_hand_in_writes_is_said_to_be_thrown_away(folder, caplog, bot, wr
     assert (f"'ada' wrote '{written}'" in caplog.text) == written.endswith(".txt")
 
 
-def test_a_trace_never_replaces_one_that_a_bot_reads(folder):
-    match("rock", "paper", throws=3, trace="trace.csv")
-    before = Path("trace.csv").read_text()
-    with pytest.raises(JankenError, match="a player reads this file"):
-        match(write("bot.py", "open('trace.csv')\n" + agent(1)), "rock", trace="trace.csv")
-    assert Path("trace.csv").read_text() == before
+@pytest.mark.parametrize("path", ["weights.csv", "../data/weights.csv"])
+@pytest.mark.parametrize("is_a_trace", [False, True])
+@pytest.mark.parametrize("writes", ["", "open('notes', 'w')"])
+def test_a_trace_never_replaces_a_file_that_a_bot_reads(project, path, is_a_trace, writes):
+    match("rock", "paper", throws=3, trace=path) if is_a_trace else write(path, "1,2,3")
+    bot = write("w.py", f"{writes}\nopen({path!r})\n" + agent(1))
+    before = Path(path).read_text()
+    with pytest.raises(JankenError, match="choose another name"):
+        match(bot, "rock", trace=path)
+    assert Path(path).read_text() == before
 
 
 def test_a_folder_too_large_to_copy_is_refused_where_nothing_can_guard_it(project, monkeypatch):

@@ -90,7 +90,7 @@ def may_write(path, does, guard):
     is_a_stream = os.path.exists(real) and not (os.path.isfile(real) or os.path.isdir(real))
     changes_nothing = {CHANGES: is_a_stream, MAKES: os.path.lexists(real)}.get(does)
     is_shared = "__pycache__" in real or path.startswith(tuple(guard["shared"]))
-    is_a_hard_link = os.name == "nt" and os.path.isfile(real) and os.stat(real).st_nlink > 1
+    is_a_hard_link = guard["hard_links"] and os.path.isfile(real) and os.stat(real).st_nlink > 1
     is_its_own = within(real, guard["temporary"]) and not is_a_hard_link
     if changes_nothing or is_shared or is_its_own or _is_spelled_out(path, real, guard):
         return True

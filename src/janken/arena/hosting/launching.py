@@ -121,8 +121,9 @@ class Program:
 
     @property
     def own_words(self) -> list[str]:
-        """Those that may name its own files, unlike an interpreter."""
-        return [word for word in self.command if not shutil.which(os.path.basename(word))]
+        """Those that may name its own files, unlike an interpreter, or the /c of Windows."""
+        words = (word for word in self.command if os.path.dirname(word) != "/")
+        return [word for word in words if not shutil.which(os.path.basename(word))]
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,16 @@ from janken.arena.botfiles.reading import KAGGLE_FOLDER
 from janken.errors import JankenError
 from janken.text import printable
 
+if sys.platform == "win32":
+    from _winapi import CreateJunction as _link
+else:
+    _link = os.symlink
+
 # What each path is to be, and from what. An alias is a link to another place in the mirror, and
 # code is a copy in which a folder of the mirror takes the place of Kaggle's.
 Layout = dict[str, tuple[Literal["folder", "copy", "link", "alias", "code"], str]]
+
+HARD_LINKS = sys.platform == "win32"  # which keeps symbolic links for administrators
 
 # As in Path("/kaggle_simulations") / "agent", and os.path.join("/kaggle_simulations", "agent").
 _IN_PIECES = re.compile(rb"""(["'])/kaggle_simulations/?(\1\)?\s*[,/]\s*["'])agent(?=[/"'])""")
@@ -77,24 +84,19 @@ class Mirror:
                     raise JankenError(cause, printable(path)) from None
                 self._laid[path] = entry, _stamp(place)
             for name in os.listdir(place) if entry[0] == "folder" else ():
-                if os.path.join(path, name) not in layout and name != "__pycache__":
+                if os.path.join(path, name) not in layout:
                     changed.append(os.path.join(path, name))
                     _remove(os.path.join(place, name))
-        return changed
+        return [path for path in changed if not path.endswith("__pycache__")]
 
     def _make(self, path: str, place: str, kind: str, source: str) -> None:
-        source = self.place_of(source) if kind in ("alias", "code") else source
         if kind == "folder":
             os.makedirs(place)
         elif kind == "code":
-            Path(place).write_bytes(at_home(Path(path).read_bytes(), source))
-        elif kind != "copy" and sys.platform != "win32":
-            os.symlink(source, place)
-        elif sys.platform == "win32" and not os.path.isfile(source):
-            import _winapi  # Windows keeps symbolic links for administrators
-
-            _winapi.CreateJunction(source, place)
-        elif kind != "copy" and os.stat(source).st_dev == os.stat(self.root).st_dev:
+            Path(place).write_bytes(at_home(Path(path).read_bytes(), self.place_of(source)))
+        elif kind != "copy" and not (HARD_LINKS and os.path.isfile(source)):
+            _link(self.place_of(source) if kind == "alias" else source, place)
+        elif kind == "link" and os.stat(source).st_dev == os.stat(self.root).st_dev:
             os.link(source, place)
         else:
             shutil.copy2(source, place)

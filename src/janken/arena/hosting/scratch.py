@@ -16,10 +16,10 @@ from janken.arena.botfiles.reading import BotFile, modules_beside, read_all
 from janken.arena.guest.watching import STOPPED, nearest_existing, within
 from janken.arena.hosting.failures import Failure
 from janken.arena.hosting.launching import UNPACKED_AT, Bot, OpenSpielBot, Place, Program
-from janken.arena.hosting.mirror import Layout, Mirror, layout_with
+from janken.arena.hosting.mirror import HARD_LINKS, Layout, Mirror, layout_with
 from janken.arena.hosting.opened import path_from
 from janken.errors import JankenError
-from janken.hand_ins import files_under, is_litter
+from janken.hand_ins import files_under
 from janken.machine import holds_libraries
 from janken.text import printable, quote
 
@@ -49,19 +49,19 @@ class _Needs:
 
     def _extra(self, bot: BotFile) -> Layout:
         """What it expects in its working folder that is not there as it stands."""
-        home = Path(bot.path).parent.resolve()
+        home = os.path.realpath(os.path.dirname(bot.path))
         if bot.is_unpacked:
-            return {str(p): ("code", self.working) for p in (*home.glob("*.py"), *self.scripts)}
-        if str(home) == self.working:
+            return {str(path): ("code", home) for path in (*Path(home).glob("*.py"), *self.scripts)}
+        if home == self.working:
             return {}
         # As for open("weights.txt") in bots/a.py. Names may be put together, so a suffix will do.
-        code = read_all(self.scripts).decode("latin-1")
+        named = set(re.findall(r"""([\w.-]+)["'/]""", read_all(self.scripts).decode("latin-1")))
+        suffixes = tuple({name[name.rfind(".") :] for name in named if "." in name[:-1]} - {".py"})
         return {
-            place: ("alias", str(path))
-            for path in home.iterdir()
-            if (path.name if path.suffix in ("", ".py") else path.suffix) in code
-            and not is_litter(path.name)
-            and not os.path.lexists(place := os.path.join(self.working, path.name))
+            place: ("alias", os.path.join(home, name))
+            for name in os.listdir(home)
+            if (name in named or name.endswith(suffixes))
+            and not os.path.lexists(place := os.path.join(self.working, name))
         }
 
 
@@ -86,7 +86,7 @@ class Scratch:
         if not (self._is_on or (isinstance(bot, BotFile) and bot.is_unpacked)):
             return Place(folder, needs.working)
         if isinstance(bot, Program) and not self._may_trap:
-            self._copy_all(needs)
+            self._copy_all(bot, needs)
         own = (self._folder, *needs.folders)
         guard = {
             "folder": folder,
@@ -94,6 +94,7 @@ class Scratch:
             # A folder that holds the temporary files too is not all the user's own.
             "working": "" if within(self._folder, needs.working) else needs.working,
             "shared": [top for top in _SHARED if not any(path.startswith(top) for path in own)],
+            "hard_links": HARD_LINKS,
             "tried": sorted(self._tried),
             "since": self._since,
             "is_mirrored": needs.is_mirrored,
@@ -113,7 +114,7 @@ class Scratch:
             self._tried.add(path)
             needs.is_mirrored = True
         elif not needs.is_whole:  # a link may have shown it the way to the real folder
-            self._copy_all(needs)
+            self._copy_all(bot, needs)
         else:
             hint = f"name it from the working folder or the bot's own, or {_UPGRADE}"
             name = path_from(needs.working, stopped_at)
@@ -143,10 +144,12 @@ class Scratch:
             mirror.lay(layout)
         return mirror
 
-    def _copy_all(self, needs: _Needs) -> None:
+    def _copy_all(self, bot: Bot, needs: _Needs) -> None:
+        """Its folders, and what it names beside the working folder, as in ../data/m.txt."""
         if not needs.is_whole:
-            above = re.findall(rb"""\.\.["'/\\, ]+(\w[\w.-]*)""", read_all(needs.scripts))
-            beside = (Path(needs.working).with_name(name.decode()) for name in above)
+            code = repr(bot).encode() + read_all(needs.scripts)  # with a program's arguments
+            above = re.findall(rb"""\.\.["'/\\, ]+(\w[\w.-]*)""", code)
+            beside = (Path(needs.working).parent / name.decode() for name in above)
             for top in {*needs.folders, *map(os.path.realpath, beside)}:
                 self._copied |= _all_under(top)
             self._layout = {}
