@@ -90,6 +90,6 @@ def test_ctrl_c_during_a_plot_loses_no_result(folder, monkeypatch, command):
         assert b'"seed": 1' in sys.stdout.buffer.getvalue()
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("janken.arena.outputs.save", interrupted)
+    monkeypatch.setattr("janken.rules.figures.save", interrupted)
     arguments = ["rock", "paper", "--throws=1", "--seed=1", "--plot=plot.png", "--json"]
     assert json.loads(janken(command, *arguments, status=130).stdout)["seed"] == 1

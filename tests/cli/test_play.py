@@ -18,7 +18,7 @@ def test_in_a_terminal(ending):
 
 def test_the_bot_chooses_before_the_move_is_read(folder):
     bot = write("bot.py", "def agent():\n    open('chosen', 'w').close()")
-    with terminal("play", bot) as screen:
+    with terminal("play", bot, "--no-scratch") as screen:
         screen.expect("Your throw: ")
         assert (folder / "chosen").exists()
 

@@ -8,9 +8,10 @@ from dataclasses import replace
 from typing import Any, Literal, Self, Unpack
 
 from janken.arena import saving
+from janken.arena.entrants import BuiltIn, Entrant
 from janken.arena.hosting.seat import Seats
 from janken.arena.matches import Solo
-from janken.arena.naming import Spec, built_in, entrants_for, named
+from janken.arena.naming import Spec, built_in, entrant_for, named
 from janken.arena.outputs import Prints
 from janken.arena.results import Forfeit, Throw, forfeit_line
 from janken.arena.settings import Options, check_count, settings_from
@@ -40,8 +41,8 @@ class Game:
         settings = settings_from(options)
         if first_to is not None:
             check_count("first_to", first_to)
-        (self._entrant,) = entrants_for([bot], settings.rules)
-        if "throws" in settings.unstated and self._entrant.endless:
+        self._entrant = entrant_for(bot, settings)
+        if options.get("throws") is None and self._entrant.format in ("built-in", "class"):
             settings = replace(settings, throws=sys.maxsize)
         self._settings, self._first_to = settings, first_to
         self._given_seed = options.get("seed")
@@ -128,7 +129,7 @@ class Game:
     def to_dict(self) -> dict[str, Any]:
         """The game as small, plain JSON. A seed that it was given foretells the bot's throws."""
         limit = None if self._settings.throws == sys.maxsize else self._settings.throws
-        bot, throws = self._entrant.saved_as, [throw[:2] for throw in self._throws]
+        bot, throws = _saved_as(self._entrant), [throw[:2] for throw in self._throws]
         terms = self.rules, self._given_seed, limit, self._first_to
         return saving.write(saving.Saved(bot, self.bot, *terms, throws))
 
@@ -147,15 +148,13 @@ class Game:
         """
         read = saving.read(saved, most_throws, most_shapes)
         if bot is None and not built_in(read.bot, read.rules):
-            cause = (
-                f"only a built-in player's game restores by itself, and {quote(read.bot)} is none"
-            )
-            raise InputError(f"{cause}: give its player as bot=")
+            cause = f"only a built-in player's game restores by itself, and {quote(read.bot)}"
+            raise InputError(f"{cause} is none: give its player as bot=")
         bot = named(read.name, read.bot if bot is None else bot)
         game = cls(bot, rules=read.rules, seed=read.seed, throws=read.limit, first_to=read.first_to)
         with ExitStack() as on_failure:
             on_failure.enter_context(game)
-            if game._entrant.saved_as != read.bot:
+            if _saved_as(game._entrant) != read.bot:
                 raise InputError(f"this game was against {quote(read.bot)}, and bot= is another")
             for opponent, you in read.throws:
                 if game._decided():
@@ -194,3 +193,9 @@ class Game:
     def _decided(self) -> bool:
         most_wins = max(self._outcomes["win"], self._outcomes["lose"])
         return len(self._throws) == self._settings.throws or most_wins == self._first_to
+
+
+def _saved_as(bot: Entrant) -> str:
+    """Its name in a saved game, which never passes for a built-in player's unless it is one."""
+    prefix = f"{bot.format}:"
+    return bot.spec if isinstance(bot, BuiltIn) else prefix + bot.name.removeprefix(prefix)

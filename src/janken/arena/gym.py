@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Unpack
 
-from janken.arena import roster
 from janken.arena.hosting.seat import Seats
 from janken.arena.matches import Solo
-from janken.arena.naming import Spec, find
+from janken.arena.naming import Spec
 from janken.arena.outputs import Prints
+from janken.arena.roster import Roster
 from janken.arena.settings import Options, check_count, settings_from
 from janken.arena.stakes import largest_stake
 from janken.bots import SUMMARIES
@@ -45,8 +45,7 @@ class JankenEnv(gymnasium.Env[Observation, np.int64]):
     ) -> None:
         check_count("recall", recall)
         self._settings = settings = settings_from(options)
-        found, _ = find(opponents, settings.rules)
-        self._opponents = roster.enter(found, settings, run_here=True).entrants
+        self._opponents = Roster(opponents, settings).enter()
         if not self._opponents:
             raise InputError("the environment needs at least 1 opponent")
         self.rules = settings.rules

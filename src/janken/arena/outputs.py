@@ -5,40 +5,35 @@ import csv
 import logging
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from itertools import repeat
-from typing import IO, TypeVar
+from collections.abc import Callable, Iterable
+from glob import escape, glob
+from itertools import chain, repeat
+from typing import Any, TypeVar
 
 from janken import outputs
 from janken.arena.entrants import Entrant
 from janken.arena.hosting.opened import Opened
 from janken.arena.hosting.processes import MOST_PRINTED
-from janken.arena.results import (
-    SHEET_COLUMNS,
-    MatchResult,
-    Rating,
-    TournamentResult,
-    standings_sheet,
-)
-from janken.arena.settings import FileName, Settings
+from janken.arena.matches import Played
+from janken.arena.results import MatchResult, Rating, TournamentResult, forfeit_line
+from janken.arena.settings import Settings
 from janken.arena.stakes import Exact, exact, forfeited_stake, plain, shapes_of, stake_of
 from janken.errors import InputError
-from janken.rules import Rules
-from janken.rules.figures import output, save
+from janken.outputs import FileName
+from janken.rules import figures
 from janken.text import as_cell, printable, quote, using_file
 
 logger = logging.getLogger("janken.arena")
 
-_TRACE_COLUMNS = ("throw", "first", "second", "winner", "net")
-_OUTPUTS: dict[str, Callable[[FileName], outputs.Output]] = {
-    "trace": lambda path: outputs.sheet("trace", path, _TRACE_COLUMNS),
-    "csv": lambda path: outputs.sheet("sheet of standings", path, SHEET_COLUMNS),
-    "plot": output,
+_TRACE = ("throw", "first", "second", "winner", "net")
+_SHEET = ("place", "name", "mean", "low", "high", "won", "drawn", "lost", "forfeits", "problem")
+_KINDS: dict[str, Callable[[FileName], outputs.Output]] = {
+    "trace": lambda path: outputs.sheet("trace", path, _TRACE),
+    "csv": lambda path: outputs.sheet("sheet of standings", path, _SHEET),
+    "plot": figures.output,
     # A log is added to and never replaced, and whatever is no log is refused as it is opened.
     "log": lambda path: outputs.Output("log", path, lambda file: True),
 }
-_WINNER = {1: "first", 0: "draw", -1: "second"}
 
 _Result = TypeVar("_Result", MatchResult, Rating, TournamentResult)
 
@@ -57,6 +52,10 @@ class Prints:
         self._used: Counter[str] = Counter()
         self._has_told_of_writes = False
 
+    def show_match(self, played: Played) -> None:
+        for shown in zip(played.result.players, played.printed, played.opened, strict=True):
+            self.show(*shown)
+
     def show(self, player: str, printed: bytes, opened: Opened) -> None:
         if opened.discarded and not self._has_told_of_writes:
             self._has_told_of_writes = True
@@ -68,96 +67,99 @@ class Prints:
         if room < 0 or not printed:
             return
         self._used[player] += len(printed)
-        name = printable(player)
         for line in printed[:room].decode(errors="replace").splitlines():
-            logger.warning("[%s] %s", name, printable(line.expandtabs()))
+            logger.warning("[%s] %s", printable(player), printable(line.expandtabs()))
         if len(printed) > room:
-            logger.warning("[%s] ... the rest of its output is not shown", name)
-
-
-def check_outputs(
-    settings: Settings,
-    entrants: Iterable[Entrant],
-    hand_ins: FileName | None = None,
-    **given: FileName | None,
-) -> None:
-    """Refuse before the matches what should not be written, or could not be after them."""
-    wanted = [_OUTPUTS[name](path) for name, path in given.items() if path is not None]
-    if not wanted:
-        return
-    inputs: dict[FileName | None, str] = {
-        **{path: "a player's file" for entrant in entrants for path in entrant.files()},
-        settings.hosting.python: "an interpreter",
-        settings.hosting.python2: "an interpreter",
-        settings.rules.path: "the rule file",
-        hand_ins: "the class's folder",
-    }
-    outputs.check(wanted, inputs)
-
-
-class Trace:
-    """Writes a match as CSV, a row for each throw, to a file from `outputs.writing`."""
-
-    def __init__(self, file: IO[bytes], path: FileName, rules: Rules) -> None:
-        self._path, self._rules = path, rules
-        self._thrown = 0
-        self._net: Exact = 0
-        self._cells = {shape: as_cell(shape) for shape in ("", *rules.shapes)}
-        self._rows = csv.writer(codecs.getwriter("utf-8")(file), lineterminator="\n")
-        self._rows.writerow(_TRACE_COLUMNS)
-
-    def add(self, throws: Iterable[int]) -> None:
-        rules = self._rules
-        self._write((*shapes_of(throw, rules), stake_of(throw, rules)) for throw in throws)
-
-    def add_forfeited(self, result: MatchResult) -> None:
-        """The throws after a forfeit, which have no shapes."""
-        if rest := sum(result.wins) + result.draws - self._thrown:
-            failed = [result.players.index(forfeit.player) for forfeit in result.forfeits]
-            self._write(repeat(("", "", forfeited_stake(failed, self._rules)), rest))
-
-    def _write(self, throws: Iterable[tuple[str, str, float]]) -> None:
-        with using_file(self._path):
-            for first, second, stake in throws:
-                self._thrown += 1
-                self._net += exact(stake)
-                winner = _WINNER[(stake > 0) - (stake < 0)]
-                shapes = self._cells[first], self._cells[second]
-                self._rows.writerow([self._thrown, *shapes, winner, plain(self._net)])
+            logger.warning("[%s] ... the rest of its output is not shown", printable(player))
 
 
 class PlotError(InputError):
-    """The matches were played, but the plot or the CSV could not be written. `result` is theirs."""
+    """The matches were played, but a plot or a CSV could not be written. `result` is theirs."""
 
     result: MatchResult | Rating | TournamentResult
 
 
-def delivered(
-    result: _Result,
-    on_result: Callable[[_Result], object] | None,
-    plot: FileName | None,
-    sheet: FileName | None = None,
-) -> _Result:
-    """The result, shown first and then written, so that no trouble with a file can lose it."""
-    if on_result:
-        on_result(result)
-    if sheet is not None and isinstance(result, TournamentResult):
-        with _writing("CSV", sheet, result):
-            outputs.write_sheet(sheet, SHEET_COLUMNS, standings_sheet(result))
-    if plot is not None:
-        with _writing("plot", plot, result):
-            save(result.plot(), plot)
-    return result
+class Outputs:
+    """The files that a run is to write, by their flags: `trace`, `csv`, `plot` and `log`."""
+
+    def __init__(self, **paths: FileName | None) -> None:
+        self._files = {flag: _KINDS[flag](path) for flag, path in paths.items() if path is not None}
+
+    def paths(self) -> list[FileName]:
+        """With the log's backups."""
+        log = self._files.get("log")
+        backups = glob(f"{escape(os.fspath(log.path))}.[0-9]*") if log else []
+        return [*(file.path for file in self._files.values()), *backups]
+
+    def check(
+        self, settings: Settings, entrants: Iterable[Entrant], hand_ins: FileName | None = None
+    ) -> None:
+        """Refuse before the matches what should not be written, or could not be after them."""
+        needed = (path for entrant in entrants if self._files for path in entrant.files())
+        inputs: dict[FileName | None, str] = dict.fromkeys(needed, "a player's file")
+        inputs |= dict.fromkeys([settings.hosting.python, settings.hosting.python2], "a Python")
+        inputs |= {settings.rules.path: "the rule file", hand_ins: "the class's folder"}
+        outputs.check(self._files.values(), inputs)
+
+    def deliver(
+        self, result: _Result, show: Callable[[_Result], object] | None, read: Iterable[str]
+    ) -> _Result:
+        """Show the result, whatever becomes of its files. None replaces one that a bot `read`."""
+        inputs: dict[Any, str] = dict.fromkeys(filter(os.path.isfile, read), "a player's file")
+
+        def write(flag: str, writer: Callable[[Any, FileName], object]) -> None:
+            if not (file := self._files.get(flag)):
+                return
+            try:
+                outputs.check([file], inputs)
+                writer(result, file.path)
+            except BrokenPipeError:
+                raise
+            except Exception as error:
+                cause = printable(error.cause if isinstance(error, InputError) else repr(error))
+                cause = f"the {file.what} could not be written: {cause}"
+                failed = PlotError(cause, printable(os.fspath(file.path)))
+                failed.result = result
+                raise failed from error
+
+        try:
+            write("trace", _write_trace)
+        finally:
+            if show:
+                show(result)
+        write("csv", _write_standings)
+        write("plot", lambda result, path: figures.save(result.plot(), path))
+        return result
 
 
-@contextmanager
-def _writing(what: str, path: FileName, result: _Result) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except Exception as error:
-        cause = printable(error.cause if isinstance(error, InputError) else repr(error))
-        failed = PlotError(f"the {what} could not be written: {cause}", printable(os.fspath(path)))
-        failed.result = result
-        raise failed from error
+def _write_trace(result: MatchResult, path: FileName) -> None:
+    """A row for each throw. Those after a forfeit have no shapes."""
+    rules, played = result.rules, result.throws or ()
+    cells = {shape: as_cell(shape) for shape in ("", *rules.shapes)}
+    lost = forfeited_stake([result.players.index(one.player) for one in result.forfeits], rules)
+    throws = chain(
+        ((*shapes_of(throw, rules), stake_of(throw, rules)) for throw in played),
+        repeat(("", "", lost), sum(result.wins) + result.draws - len(played)),
+    )
+    net: Exact = 0
+    with outputs.writing(path) as file, using_file(path):
+        rows = csv.writer(codecs.getwriter("utf-8")(file), lineterminator="\n")
+        rows.writerow(_TRACE)
+        for number, (first, second, stake) in enumerate(throws, start=1):
+            net += exact(stake)
+            winner = "first" if stake > 0 else "second" if stake < 0 else "draw"
+            rows.writerow([number, cells[first], cells[second], winner, plain(net)])
+
+
+def _write_standings(result: TournamentResult, path: FileName) -> None:
+    """A row for each player, and for each that could not play."""
+    first = {forfeit.player: forfeit for forfeit in reversed(result.forfeits)}
+    rows: list[list[object]] = []
+    for place, row in enumerate(result.standings, start=1):
+        forfeit, record = first.get(row.player), vars(row.record).values()
+        problem = forfeit_line(forfeit, f" against {forfeit.opponent}") if forfeit else ""
+        rows.append(
+            [place, row.player, row.mean, row.low, row.high, *record, row.forfeits, problem]
+        )
+    rows += [["", name, *[""] * 7, entry.reason] for name, entry in result.unplayed.items()]
+    outputs.write_sheet(path, _SHEET, rows)

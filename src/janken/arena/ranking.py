@@ -10,13 +10,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from statistics import fmean, variance
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from janken.arena.entrants import Entrant
 from janken.arena.results import (
     Baseline,
     Difference,
-    Forfeit,
     MatchResult,
     Rating,
     Record,
@@ -25,83 +24,72 @@ from janken.arena.results import (
 )
 from janken.arena.series import Series
 from janken.arena.stakes import exact, largest_stake, plain
-from janken.text import listing
+from janken.text import some
 
 _MOST_PAIRS_NAMED = 3
-
 _CONFIDENCE = 0.95
+
+Nets = Mapping[tuple[str, str], Sequence[float]]  # by pair: the first's, in each of their matches
 
 
 def standings(series: Series) -> TournamentResult:
     players = sorted({player for pair in series.matches for player in pair})
-    limit = _largest_net(series)
-    estimates, records, means = {}, {}, {}
-    for player in players:
-        nets = {other: _nets(series, player, other) for other in players if other != player}
-        estimates[player] = estimate(list(nets.values()), limit)
-        records[player] = _record(nets.values())
-        means[player] = {other: fmean(nets[other]) for other in nets}
-    order = sorted(players, key=lambda player: (-estimates[player].mean, player))
+    nets = {a: {b: _nets(series, a, b) for b in players if b != a} for a in players}
+    each = {one: estimate(list(nets[one].values()), _largest_net(series)) for one in players}
+    order = sorted(players, key=lambda player: (-each[player].mean, player))
     matches = tuple(chain.from_iterable(series.matches.values()))
-    forfeits = _forfeits(matches)
-    times = Counter(forfeit.player for forfeit in forfeits)
-    rows = []
-    for player, below in zip(order, [*order[1:], None], strict=True):
-        tied = below is not None and estimates[player].low <= estimates[below].high
-        rows.append(Standing(player, *estimates[player], times[player], tied, records[player]))
-    table = {a: {b: means[a][b] for b in order if b != a} for a in order}
-    notes = _notes({pair: _nets(series, *pair) for pair in series.matches})
-    shown = series.settings.seed, tuple(rows), table, forfeits, notes
-    return TournamentResult(*shown, matches=matches, settings=series.settings)
+    common = _common(series, matches, {(a, b): nets[a][b] for a, b in series.matches})
+    times, rows = Counter(forfeit.player for forfeit in common["forfeits"]), []
+    for one, below in zip(order, [*order[1:], None], strict=True):
+        is_tied = below is not None and each[one].low <= each[below].high
+        rows.append(Standing(one, *each[one], times[one], is_tied, _record(nets[one].values())))
+    table = {a: {b: fmean(nets[a][b]) for b in order if b != a} for a in order}
+    return TournamentResult(tuple(rows), table, **common)
 
 
-def rating(
-    series: Series, player: str, opponents: dict[str, str], baseline: Entrant | None
-) -> Rating:
-    """`opponents` maps each name to show to its label in the series."""
+def rating(series: Series, player: str, opponents: dict[str, str], old: Entrant | None) -> Rating:
+    """`opponents` maps each name to show to its label in the series. `old` is the baseline."""
     limit = _largest_net(series)
     nets = {name: _nets(series, player, label) for name, label in opponents.items()}
     each = {name: estimate([nets[name]], limit) for name in nets}
     overall = estimate([nets[name] for name in sorted(nets)], limit)
     exploitability = max(0.0, *(-result.mean for result in each.values()))
-    pairs = [pair for pair in series.matches if player in pair]
-    forfeits = _forfeits(match for pair in pairs for match in series.matches[pair])
-    forfeited = {forfeit.player for forfeit in forfeits}
+    matches = _seen_by(series, player, player)
+    common = _common(series, matches, {(player, name): nets[name] for name in nets})
+    forfeited = {forfeit.player for forfeit in common["forfeits"]}
     fair = [net for name in nets if opponents[name] not in forfeited for net in nets[name]]
     return Rating(
         player,
-        series.settings.seed,
         *overall,
         exploitability=exploitability,
         aggregate=overall.mean - exploitability,
-        forfeits=forfeits,
         opponents={name: result.mean for name, result in each.items()},
         intervals={name: (result.low, result.high) for name, result in each.items()},
         return_without_forfeits=fmean(fair) if fair else None,
         record=_record(nets.values()),
-        baseline=_compared(series, nets, opponents, baseline) if baseline else None,
-        notes=_notes({(player, name): nets[name] for name in nets}),
-        matches=_seen_by(series, player, player),
-        settings=series.settings,
+        baseline=_compared(series, nets, opponents, old) if old else None,
+        **common,
     )
 
 
 def _compared(
-    series: Series, nets: dict[str, list[float]], opponents: dict[str, str], baseline: Entrant
+    series: Series, nets: dict[str, list[float]], opponents: dict[str, str], old: Entrant
 ) -> Baseline:
     """The two played each repetition on the same seeds, so the luck that they share cancels."""
-    gains = {
-        name: [
-            plain(exact(new) - exact(old))
-            for new, old in zip(nets[name], _nets(series, baseline.label, label), strict=True)
-        ]
-        for name, label in opponents.items()
-    }
-    limit = 2 * _largest_net(series)
+    gains, limit = {}, 2 * _largest_net(series)
+    for name, label in opponents.items():
+        both = zip(nets[name], _nets(series, old.label, label), strict=True)
+        gains[name] = [plain(exact(now) - exact(before)) for now, before in both]
     each = {name: Difference(*estimate([gains[name]], limit)) for name in gains}
     overall = estimate([gains[name] for name in sorted(gains)], limit)
-    matches = _seen_by(series, baseline.label, baseline.name)
-    return Baseline(*overall, baseline.name, each, matches=matches, settings=series.settings)
+    return Baseline(*overall, old.name, each, _seen_by(series, old.label, old.name))
+
+
+def _common(series: Series, matches: tuple[MatchResult, ...], nets: Nets) -> dict[str, Any]:
+    """The fields that standings and ratings share."""
+    forfeits = tuple(forfeit for match in matches for forfeit in match.forfeits)
+    terms = {"settings": series.settings, "seed": series.settings.seed}
+    return terms | {"matches": matches, "forfeits": forfeits, "notes": _notes(nets)}
 
 
 def _largest_net(series: Series) -> float:
@@ -116,32 +104,17 @@ def _nets(series: Series, player: str, opponent: str) -> list[float]:
 
 def _seen_by(series: Series, label: str, name: str) -> tuple[MatchResult, ...]:
     """One player's matches, with that player first and under this name."""
-    matches = (match for pair in series.matches if label in pair for match in series.matches[pair])
-    facing = (match if match.players[0] == label else _turned(match) for match in matches)
-    return tuple(_renamed(match, name) for match in facing)
-
-
-def _turned(match: MatchResult) -> MatchResult:
-    by_side = "players", "wins", "forfeits", "formats"
-    sides = {name: getattr(match, name)[::-1] for name in by_side}
-    return replace(match, **sides, net=-match.net)
-
-
-def _renamed(match: MatchResult, name: str) -> MatchResult:
-    label, other = match.players
-    if label == name:
-        return match
-    forfeits = tuple(
-        replace(forfeit, player=name)
-        if forfeit.player == label
-        else replace(forfeit, opponent=name)
-        for forfeit in match.forfeits
-    )
-    return replace(match, players=(name, other), forfeits=forfeits)
-
-
-def _forfeits(matches: Iterable[MatchResult]) -> tuple[Forfeit, ...]:
-    return tuple(forfeit for match in matches for forfeit in match.forfeits)
+    seen = []
+    for match in (one for pair in series.matches if label in pair for one in series.matches[pair]):
+        if match.players[0] != label:
+            by_side = "players", "wins", "forfeits", "formats"
+            match = replace(match, **{s: getattr(match, s)[::-1] for s in by_side}, net=-match.net)
+        forfeits = tuple(
+            replace(one, player=name) if one.player == label else replace(one, opponent=name)
+            for one in match.forfeits
+        )
+        seen.append(replace(match, players=(name, match.players[1]), forfeits=forfeits))
+    return tuple(seen)
 
 
 def _record(pairings: Iterable[Sequence[float]]) -> Record:
@@ -149,20 +122,16 @@ def _record(pairings: Iterable[Sequence[float]]) -> Record:
     return Record(signs[1], signs[0], signs[-1])
 
 
-def _notes(nets: Mapping[tuple[str, str], Sequence[float]]) -> tuple[str, ...]:
+def _notes(nets: Nets) -> tuple[str, ...]:
     """What the intervals cannot show."""
     repeats = len(next(iter(nets.values())))
     if repeats == 1:
         return ("One match shows nothing of the spread: raise --repeat to narrow the intervals.",)
-    level = [pair for pair in nets if len(set(nets[pair])) == 1]
-    if not level:
+    if not (level := [" against ".join(pair) for pair in nets if len(set(nets[pair])) == 1]):
         return ()
-    pairs = [f"{one} against {other}" for one, other in level[:_MOST_PAIRS_NAMED]]
-    if len(level) > len(pairs):
-        pairs.append(f"{len(level) - len(pairs):,} more")
     return (
-        f"The repeats show no spread for {listing(pairs, 'and')}, so the intervals allow for none "
-        f"there. An outcome unseen in {repeats:,} matches could still come in up to "
+        f"The repeats show no spread for {some(level, _MOST_PAIRS_NAMED)}, so the intervals allow "
+        f"for none there. An outcome unseen in {repeats:,} matches could still come in up to "
         f"{unseen_share(repeats):.{0 if repeats < 100 else 2}%} of them.",
     )
 

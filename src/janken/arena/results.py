@@ -1,4 +1,4 @@
-"""What the arena returns. A result's `to_dict` is what `--json` prints.
+"""What the arena returns, and how it is worded. A result's `to_dict` is what `--json` prints.
 
 A mean is in net stakes per match, which are throws won less throws lost where every stake is 1.
 `low` and `high` bound its 95% interval. `files` names the file that played for each notebook,
@@ -7,7 +7,7 @@ archive or hand-in, and `left_out` is whatever else a folder held.
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import astuple, dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from janken.arena.display import Grid, Numbers, html, unit
@@ -22,11 +22,6 @@ from janken.text import counted, printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-SHEET_COLUMNS = (
-    *("place", "name", "mean", "low", "high"),
-    *("won", "drawn", "lost", "forfeits", "problem"),
-)
 
 Replay = Callable[["Forfeit"], str]  # gives the command that plays a forfeit's match again
 
@@ -45,10 +40,7 @@ class Throw(NamedTuple):
 
 @dataclass(frozen=True)
 class Forfeit:
-    """A player failed at this throw, counted from 1, and lost the rest of the match.
-
-    `repetition` says which of the pair's matches that was, counted from 0.
-    """
+    """A player failed at this throw, counted from 1, and lost the rest of the match."""
 
     player: str
     throw: int
@@ -56,7 +48,7 @@ class Forfeit:
     detail: str
     opponent: str
     traceback: str = field(default="", compare=False, repr=False)
-    repetition: int = 0
+    repetition: int = 0  # which of the pair's matches that was, counted from 0
 
 
 @dataclass(frozen=True)
@@ -97,27 +89,15 @@ class _Result:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        shown = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in _NOT_IN_JSON}
-        if shown.get("baseline") is None:
-            shown.pop("baseline", None)
-        return {name.removesuffix("_"): _as_json(value) for name, value in shown.items()}
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Series(_Result):
-    """A result of many `matches`, which are by pair and then by repetition."""
-
-    matches: tuple["MatchResult", ...] = field(default=(), repr=False, compare=False)
+        return {key: one for key, one in _as_json(self).items() if one or key != "baseline"}
 
 
 def _as_json(value: Any) -> Any:
-    if isinstance(value, _Result):
-        return value.to_dict()
+    if is_dataclass(value):
+        value = {k.removesuffix("_"): v for k, v in vars(value).items() if k not in _NOT_IN_JSON}
     if isinstance(value, dict):
         return {key: _as_json(inner) for key, inner in value.items()}
-    if isinstance(value, tuple):
-        return list(map(_as_json, value))
-    return _as_json(vars(value)) if is_dataclass(value) else value
+    return list(map(_as_json, value)) if isinstance(value, tuple) else value
 
 
 @dataclass(frozen=True)
@@ -155,6 +135,18 @@ class MatchResult(_Result):
         return self.throws
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Series(_Result):
+    """A result of many `matches`, which are by pair and then by repetition."""
+
+    seed: int
+    forfeits: tuple[Forfeit, ...]
+    notes: tuple[str, ...]  # where the intervals cannot be trusted
+    files: dict[str, str] = field(default_factory=dict, compare=False)
+    left_out: tuple[LeftOut, ...] = field(default=(), compare=False)
+    matches: tuple[MatchResult, ...] = field(repr=False, compare=False)
+
+
 @dataclass(frozen=True)
 class Standing:
     """`tied_with_next` means that the next player's interval overlaps this one's."""
@@ -165,23 +157,15 @@ class Standing:
     high: float
     forfeits: int
     tied_with_next: bool
-    record: Record = Record()
+    record: Record
 
 
 @dataclass(frozen=True)
 class TournamentResult(_Series):
-    """The standings, best first, and `table[player][opponent]`, the player's mean.
+    """The standings, best first, and `table[player][opponent]`, the player's mean."""
 
-    `notes` say where the intervals cannot be trusted. `matches` has every match.
-    """
-
-    seed: int
     standings: tuple[Standing, ...]
     table: dict[str, dict[str, float]]
-    forfeits: tuple[Forfeit, ...]
-    notes: tuple[str, ...] = ()
-    files: dict[str, str] = field(default_factory=dict, compare=False)
-    left_out: tuple[LeftOut, ...] = field(default=(), compare=False)
     # Those in `left_out` that could not play, by the name that each would have had.
     unplayed: Mapping[str, LeftOut] = field(default_factory=dict, repr=False, compare=False)
 
@@ -191,8 +175,7 @@ class TournamentResult(_Series):
         return draw_tournament(self.rules, bars, self.table)
 
     def _repr_html_(self) -> str:
-        grids = [standings_grid(self), cross_grid(self)]
-        return html(grids, [method(self), *closing_lines(self)])
+        return html([standings_grid(self), cross_grid(self)], closing_lines(self))
 
 
 @dataclass(frozen=True)
@@ -209,11 +192,12 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Baseline(Difference, _Series):
+class Baseline(Difference):
     """The difference over all opponents, and against each. `matches` are the baseline's own."""
 
     player: str
     opponents: dict[str, Difference]
+    matches: tuple[MatchResult, ...] = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -221,25 +205,20 @@ class Rating(_Series):
     """The mean over all opponents, the largest mean loss to one, and the first less the second.
 
     `return_without_forfeits` leaves out the opponents that forfeited, and is None if all did.
-    `matches` has every match, with the rated player first.
+    The rated player is first in each of `matches`.
     """
 
     player: str
-    seed: int
     return_: float
     low: float
     high: float
     exploitability: float
     aggregate: float
-    forfeits: tuple[Forfeit, ...]
     opponents: dict[str, float]
     intervals: dict[str, tuple[float, float]]
     return_without_forfeits: float | None
-    record: Record = Record()
-    baseline: Baseline | None = None
-    notes: tuple[str, ...] = ()
-    files: dict[str, str] = field(default_factory=dict, compare=False)
-    left_out: tuple[LeftOut, ...] = field(default=(), compare=False)
+    record: Record
+    baseline: Baseline | None
 
     def plot(self) -> "Figure":
         """The mean against each opponent, and the difference from the baseline if there is one."""
@@ -251,8 +230,7 @@ class Rating(_Series):
         return draw_rating(self.rules, self.player, self.return_, means, old)
 
     def _repr_html_(self) -> str:
-        lines = [*summary(self), method(self), *closing_lines(self)]
-        return html([opponents_grid(self)], lines)
+        return html([opponents_grid(self)], [*summary(self), *closing_lines(self)])
 
 
 def sides_grid(result: MatchResult) -> Grid:
@@ -273,42 +251,24 @@ def verdict(result: MatchResult) -> str:
 
 
 def standings_grid(result: TournamentResult) -> Grid:
-    shown = Numbers(result.rules)
-    rows = [
-        [
-            *(str(place), row.player, shown(row.mean), shown.between(row.low, row.high)),
-            str(row.forfeits),
-            f"cannot be told apart from place {place + 1}" if row.tied_with_next else "",
-        ]
-        for place, row in enumerate(result.standings, start=1)
-    ]
+    shown, rows = Numbers(result.rules), []
+    for place, row in enumerate(result.standings, start=1):
+        tie = f"cannot be told apart from place {place + 1}" if row.tied_with_next else ""
+        mean, interval = shown(row.mean), shown.between(row.low, row.high)
+        rows.append([str(place), row.player, mean, interval, str(row.forfeits), tie])
     rows += [["-", name, "-", "-", "-", "could not play"] for name in result.unplayed]
     grid = Grid(["place", "player", "mean", "95% interval", "forfeits", ""], rows, "rlrrrl")
     return grid.with_column(2, "file", [result.files.get(row[1], "") for row in rows])
 
 
-def standings_sheet(result: TournamentResult) -> list[list[object]]:
-    """A row of `SHEET_COLUMNS` for each player, and for each that could not play."""
-    first = {forfeit.player: forfeit for forfeit in reversed(result.forfeits)}
-    rows: list[list[object]] = []
-    for place, row in enumerate(result.standings, start=1):
-        forfeit = first.get(row.player)
-        problem = forfeit_line(forfeit, f" against {forfeit.opponent}") if forfeit else ""
-        figures = row.mean, row.low, row.high, *astuple(row.record), row.forfeits
-        rows.append([place, row.player, *figures, problem])
-    unplayed = result.unplayed.items()
-    return rows + [["", name, *[""] * 7, entry.reason] for name, entry in unplayed]
-
-
 def cross_grid(result: TournamentResult) -> Grid:
     """Its columns are numbered by place."""
-    shown, players = Numbers(result.rules), [standing.player for standing in result.standings]
+    shown, players = Numbers(result.rules), list(result.table)
     rows = [
         [f"{place} {one}", *(shown(result.table[one][b]) if one != b else "-" for b in players)]
         for place, one in enumerate(players, start=1)
     ]
-    places = map(str, range(1, len(players) + 1))
-    return Grid(["against", *places], rows, "l" + "r" * len(players))
+    return Grid(["against", *map(str, range(1, len(rows) + 1))], rows, "l" + "r" * len(rows))
 
 
 def opponents_grid(result: Rating) -> Grid:
@@ -319,28 +279,31 @@ def opponents_grid(result: Rating) -> Grid:
     if result.baseline is None:
         return Grid(header, rows, "lrr")
     for name, row in zip(names, rows, strict=True):
-        change = result.baseline.opponents[name]
-        row += [shown(change.difference, "+"), shown.between(change.low, change.high)]
-        row.append(_direction(change))
+        row += _compared(result.baseline.opponents[name], shown)
     return Grid([*header, "difference", "95% interval", ""], rows, "lrrrrl")
 
 
 def summary(result: Rating) -> list[str]:
-    shown = Numbers(result.rules)
+    shown, record = Numbers(result.rules), result.record
     lines = [
         f"return: {shown(result.return_)} (95% interval {shown.between(result.low, result.high)})",
         *([without_forfeits(result)] if forfeiting_opponents(result) else []),
         f"exploitability: {shown(result.exploitability)}",
         f"aggregate: {shown(result.aggregate)}",
-        f"matches: {_record(result.record)}",
+        f"matches: {record.won:,} won, {record.drawn:,} drawn, {record.lost:,} lost",
     ]
-    if change := result.baseline:
-        bounds = f"paired 95% interval {shown.between(change.low, change.high)}"
-        direction = _direction(change)
+    if result.baseline:
+        amount, interval, direction = _compared(result.baseline, shown)
         judged = f"{direction}, by more than noise" if direction else "no more than noise"
-        amount = shown(change.difference, "+")
-        lines.append(f"difference from {change.player}: {amount} ({bounds}): {judged}")
+        change = f"{amount} (paired 95% interval {interval}): {judged}"
+        lines.append(f"difference from {result.baseline.player}: {change}")
     return lines
+
+
+def _compared(change: Difference, shown: Numbers) -> list[str]:
+    """The amount, its interval, and its direction if that is sure."""
+    direction = "better" if change.low > 0 else "worse" if change.high < 0 else ""
+    return [shown(change.difference, "+"), shown.between(change.low, change.high), direction]
 
 
 def forfeiting_opponents(result: Rating) -> list[str]:
@@ -354,21 +317,16 @@ def without_forfeits(result: Rating) -> str:
     return f"return without the opponents that forfeited: {fair}"
 
 
-def method(result: TournamentResult | Rating) -> str:
-    mean = f"A mean is {unit(result.rules)} per match."
-    if not result.matches:
-        return mean
-    first = result.matches[0]
-    repeat = sum(match.players == first.players for match in result.matches)
-    matches = counted(repeat, "match", "matches")
-    throws = counted(sum(first.wins) + first.draws, "throw")
-    return f"{mean} {matches} of {throws} for each pair; seed {result.seed}."
-
-
 def closing_lines(result: TournamentResult | Rating, replay: Replay | None = None) -> list[str]:
-    """All that a reader of the figures must also know."""
+    """The method, and all else that a reader of the figures must know."""
+    first = result.matches[0]
+    repeat = counted(
+        sum(one.players == first.players for one in result.matches), "match", "matches"
+    )
+    each = f"{repeat} of {counted(sum(first.wins) + first.draws, 'throw')} for each pair"
     files = result.files.items() if isinstance(result, Rating) else ()
     return [
+        f"A mean is {unit(result.rules)} per match. {each}; seed {result.seed}.",
         *(f"{player} played as {file}." for player, file in files),
         *result.notes,
         *forfeit_lines(result.forfeits, replay),
@@ -386,10 +344,8 @@ def forfeit_lines(forfeits: Sequence[Forfeit], replay: Replay | None = None) -> 
         lines.append(forfeit_line(first[kind], f"{often} against {first[kind].opponent}"))
         if replay:
             lines.append(f"  To replay it: {replay(first[kind])}")
-    if len(kinds) > _MOST_FORFEITS_SHOWN:
-        lines.append(
-            f"There are {len(kinds) - _MOST_FORFEITS_SHOWN:,} more kinds; --json lists all."
-        )
+    if (more := len(kinds) - _MOST_FORFEITS_SHOWN) > 0:
+        lines.append(f"There are {more:,} more kinds; --json lists all.")
     return lines
 
 
@@ -399,13 +355,3 @@ def forfeit_line(forfeit: Forfeit, where: str = "") -> str:
 
 def why(forfeit: Forfeit) -> str:
     return f"{forfeit.reason} ({forfeit.detail})" if forfeit.detail else forfeit.reason
-
-
-def _direction(change: Difference) -> str:
-    if not change.more_than_noise:
-        return ""
-    return "better" if change.difference > 0 else "worse"
-
-
-def _record(record: Record) -> str:
-    return f"{record.won:,} won, {record.drawn:,} drawn, {record.lost:,} lost"

@@ -2,7 +2,7 @@
 
 import multiprocessing
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import combinations
@@ -10,25 +10,25 @@ from typing import NamedTuple
 
 from janken.arena.cluster import Cluster
 from janken.arena.entrants import Entrant
-from janken.arena.log.contents import contents_of
+from janken.arena.log.contents import Contents, options_of
 from janken.arena.log.file import Log
 from janken.arena.log.identity import OpenedFiles
 from janken.arena.outputs import Prints, notice
 from janken.arena.results import MatchResult
 from janken.arena.runners import Here, Pairing, Pool, Runner, Work
-from janken.arena.settings import FileName, Progress, Settings, check_count
+from janken.arena.settings import Options, Progress, Settings, check_count, settings_from
 from janken.errors import InputError, JankenError
 from janken.hand_ins import LeftOut
 from janken.machine import require_extra, usable_cores
+from janken.outputs import FileName
 from janken.text import counted, quote
 
 MOST_MATCHES = 10_000_000  # each is kept, in about half a kilobyte
 
 
-class Plan(NamedTuple):
-    """How many matches each pair plays, where they are played, and where they are kept."""
+class SeriesOptions(Options, total=False):
+    """Where the matches of a tournament or a rating are played, and where they are kept."""
 
-    repeat: int
     workers: int | None
     scheduler: str | None
     log: FileName | None
@@ -40,75 +40,67 @@ class Series(NamedTuple):
 
     settings: Settings
     matches: dict[tuple[str, str], list[MatchResult]]
+    read: Sequence[str] = ()  # the files that the players were seen to read
 
 
-def check_size(pairs: int, repeat: int) -> None:
-    check_count("repeat", repeat)
-    if pairs * repeat > MOST_MATCHES:
-        cause = f"that is {pairs * repeat:,} matches, and the limit for a run is {MOST_MATCHES:,}"
-        raise InputError(f"{cause}: lower --repeat, or enter fewer players")
+class Plan:
+    """How a series is played. What the options leave unstated is as its log has it."""
+
+    def __init__(self, repeat: int, options: SeriesOptions, progress: Progress | None) -> None:
+        self._repeat, self._progress = repeat, progress
+        self.log, self.redo = options.pop("log", None), options.pop("redo", False)
+        workers, scheduler = options.pop("workers", None), options.pop("scheduler", None)
+        check_count("repeat", repeat)
+        check_count("workers", workers := usable_cores() if workers is None else workers)
+        if self.redo and self.log is None:
+            raise InputError("redo needs a log, since it plays again what has changed since then")
+        self.settings = settings_from(options, options_of(self.log), is_local=scheduler is None)
+        # A daemon, such as a worker of `multiprocessing.Pool`, may start no workers of its own.
+        may_share = self.settings.hosting.scratch and not multiprocessing.current_process().daemon
+        self._runner: Runner = Pool(workers) if may_share and workers > 1 else Here()
+        if scheduler is not None:
+            if options.get("scratch") is False:
+                raise InputError("--no-scratch plays one match at a time, which a cluster does not")
+            require_extra("dask", "distributed", "a cluster")
+            self._runner = Cluster(scheduler)
+
+    def check_size(self, pairs: int) -> None:
+        if (matches := pairs * self._repeat) > MOST_MATCHES:
+            cause = f"that is {matches:,} matches, and the limit for a run is {MOST_MATCHES:,}"
+            raise InputError(f"{cause}: lower --repeat, or enter fewer players")
+
+    def play(self, meetings: Iterable[tuple[Entrant, Entrant]]) -> Series:
+        work, pairs = Work({}, self.settings), []
+        for one, other in meetings:
+            work.entrants.update({one.label: one, other.label: other})
+            pairs.append((min(one.label, other.label), max(one.label, other.label)))
+        wanted = [Pairing(*pair, n) for pair in sorted(pairs) for n in range(self._repeat)]
+        with ExitStack() as stack:
+            log = None if self.log is None else stack.enter_context(closing(Log(self.log, work)))
+            done = log.resume(wanted, self._runner, self.redo) if log else {}
+            opened, prints = log.contents.opened if log else OpenedFiles(), Prints()
+            if missing := [pairing for pairing in wanted if pairing not in done]:
+                running = self._runner.play(work, iter(missing), len(missing))
+                for pairing, played in stack.enter_context(closing(running)):
+                    news = opened.add(pairing[:2], played.opened)
+                    if log:
+                        log.append(pairing, played.result, news)
+                    prints.show_match(played)
+                    done[pairing] = replace(played.result, settings=self.settings)
+                    if self._progress:
+                        self._progress(len(done), len(wanted))
+        for label in work.entrants:  # did all its matches find the same modules and data?
+            for path in opened.changed(label, self.settings.is_local)[:1]:
+                what = f"{quote(path)}, which {quote(label)} reads"
+                if not self.settings.is_local:
+                    raise JankenError(f"the cluster's machines and this one differ in {what}")
+                notice(f"warning: {what}, changed during the run")
+        return Series(self.settings, _by_pair(done, pairs, self._repeat), opened.inputs())
 
 
-def play_series(
-    pairs: Iterable[tuple[Entrant, Entrant]],
-    settings: Settings,
-    plan: Plan,
-    progress: Progress | None,
-) -> Series:
-    if plan.redo and plan.log is None:
-        raise InputError("redo needs a log, since it plays again what has changed since then")
-    runner, repeat, run_here = _runner_for(plan, settings), plan.repeat, plan.scheduler is None
-    entrants: dict[str, Entrant] = {}
-    labels = []
-    for one, other in pairs:
-        entrants |= {one.label: one, other.label: other}
-        labels.append((min(one.label, other.label), max(one.label, other.label)))
-    work = Work(entrants, settings)
-    done: dict[tuple[str, str], dict[int, MatchResult]] = {pair: {} for pair in sorted(labels)}
-
-    def missing() -> Iterator[Pairing]:
-        for pair, matches in done.items():
-            yield from (Pairing(*pair, n) for n in range(repeat) if n not in matches)
-
-    with ExitStack() as stack:
-        log, opened = None, OpenedFiles()
-        if plan.log is not None:
-            log = stack.enter_context(Log(plan.log, work))
-            log.review(runner, run_here=run_here, redo=plan.redo)
-            opened = log.contents.opened
-            for pairing, match in log.contents.matches.items():
-                if (pair := pairing[:2]) in done and pairing.repetition < repeat:
-                    formats = entrants[pairing.first].format, entrants[pairing.second].format
-                    done[pair][pairing.repetition] = match.result(pairing, settings, formats)
-            logged = {label for pair in done if done[pair] for label in pair}
-            playing = {label for pair in done if len(done[pair]) < repeat for label in pair}
-            log.begin(logged, playing)
-
-        total, finished = len(done) * repeat, sum(map(len, done.values()))
-        if finished < total:
-            prints = Prints()
-            running = runner.play(work, missing(), total - finished)
-            for pairing, (result, printed, files, _) in stack.enter_context(closing(running)):
-                news = opened.add(result.players, files)
-                if log:
-                    log.append(pairing, result, news)
-                for shown in zip(result.players, printed, files, strict=True):
-                    prints.show(*shown)
-                done[pairing[:2]][pairing.repetition] = replace(result, settings=settings)
-                finished += 1
-                if progress:
-                    progress(finished, total)
-    _check_inputs(opened, entrants, run_here)
-    return Series(settings, {pair: [done[pair][n] for n in range(repeat)] for pair in done})
-
-
-def logged_series(path: FileName, given: Settings) -> tuple[Series, list[LeftOut]]:
+def logged_series(path: FileName, given: Settings) -> tuple[Series, tuple[LeftOut, ...]]:
     """The whole tournament that a log holds, and the players and matches that are no part of it."""
-    log = contents_of(path)
-    if not (log.settings and log.matches):
-        raise InputError("this log holds no match, so name the players", log.name)
-    settings = replace(given, rules=log.settings.rules)
-    log.refuse_other(settings, scratch_matters=True)
+    log = Contents(path)
     repeats: Counter[tuple[str, str]] = Counter()  # from the first, with no gap
     for pairing in sorted(log.matches):
         repeats[pairing[:2]] += pairing.repetition == repeats[pairing[:2]]
@@ -118,39 +110,18 @@ def logged_series(path: FileName, given: Settings) -> tuple[Series, list[LeftOut
             left_out.append(LeftOut(label, f"the log has no match of it against {unmet[0]}"))
         else:
             players.append(label)
-    pairs = list(combinations(sorted(players), 2))
-    if not (repeat := min((repeats[pair] for pair in pairs), default=0)):
-        raise InputError("this log lacks each pair's first match, so name the players", log.name)
+    if not (log.settings and (pairs := list(combinations(sorted(players), 2)))):
+        raise InputError("this log holds no match to rank players by, so name them", log.name)
+    log.refuse_other(replace(given, rules=log.settings.rules), scratch_matters=True)
+    repeat = min(repeats[pair] for pair in pairs)
     if more := sum(repeats[pair] - repeat for pair in pairs):
         reason = f"{counted(more, 'match', 'matches')} past the {repeat:,} that every pair has"
         left_out.append(LeftOut(log.name, reason))
-    pairings = {pair: [Pairing(*pair, n) for n in range(repeat)] for pair in pairs}
-    matches = {
-        pair: [log.matches[one].result(one, settings, ("", "")) for one in pairings[pair]]
-        for pair in pairs
-    }
-    return Series(settings, matches), left_out
+    matches = _by_pair(log.matches, pairs, repeat)
+    return Series(log.settings, matches, log.opened.inputs()), tuple(left_out)
 
 
-def _check_inputs(opened: OpenedFiles, labels: Iterable[str], run_here: bool) -> None:
-    """Did every match of a player find the same modules and data?"""
-    for label in labels:
-        for path in opened.changed(label, run_here)[:1]:
-            what = f"{quote(path)}, which {quote(label)} reads"
-            if not run_here:
-                raise JankenError(f"the cluster's machines and this one differ in {what}")
-            notice(f"warning: {what}, changed during the run")
-
-
-def _runner_for(plan: Plan, settings: Settings) -> Runner:
-    workers = usable_cores() if plan.workers is None else plan.workers
-    check_count("workers", workers)
-    if plan.scheduler is not None:
-        if not (settings.hosting.scratch or "scratch" in settings.unstated):
-            raise InputError("--no-scratch plays one match at a time, which a cluster does not")
-        require_extra("dask", "distributed", "a cluster")
-        return Cluster(plan.scheduler)
-    if not settings.hosting.scratch:
-        return Here()
-    # A daemon, such as a worker of `multiprocessing.Pool`, may start no workers of its own.
-    return Here() if workers == 1 or multiprocessing.current_process().daemon else Pool(workers)
+def _by_pair(
+    matches: dict[Pairing, MatchResult], pairs: list[tuple[str, str]], repeat: int
+) -> dict[tuple[str, str], list[MatchResult]]:
+    return {pair: [matches[Pairing(*pair, n)] for n in range(repeat)] for pair in sorted(pairs)}

@@ -2,22 +2,21 @@
 
 import hashlib
 import json
-import os
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any, Self, TypedDict
+from dataclasses import dataclass, field
+from typing import Any, TypedDict
 
 from janken.arena.hosting.launching import Hosting
 from janken.arena.stakes import LARGEST_STAKE, largest_stake
 from janken.errors import InputError
 from janken.machine import LONGEST_TIMEOUT
+from janken.outputs import FileName
 from janken.rules import CLASSIC, Rules
 
 SHORTEST_LOADING_TIME = 10
 LOADING_TIME_IN_THROWS = 6
 
-FileName = str | os.PathLike[str]
 Progress = Callable[[int, int], None]  # is told how much is done, and how much there is
 
 THROWS = 1000
@@ -46,7 +45,7 @@ class Settings:
     seed: int
     timeout: float
     hosting: Hosting = field(default_factory=Hosting)
-    unstated: frozenset[str] = frozenset()  # the options that were left to their defaults
+    is_local: bool = True  # and not on a cluster, whose machines have files of their own
 
     def __post_init__(self) -> None:
         check_count("throws", self.throws)
@@ -60,12 +59,6 @@ class Settings:
     def loading_time(self) -> float:
         return max(SHORTEST_LOADING_TIME, LOADING_TIME_IN_THROWS * self.timeout)
 
-    def or_from_log(self, **logged: Any) -> Self:
-        """With a log's `throws`, `seed`, `timeout` and `scratch`, where the caller gave none."""
-        taken = {name: logged[name] for name in self.unstated if logged.get(name) is not None}
-        hosting = replace(self.hosting, scratch=taken.pop("scratch", self.hosting.scratch))
-        return replace(self, hosting=hosting, **taken)
-
     def seat_seed(self, player: str, opponent: str, repetition: int) -> int:
         """31 bits, which every language can read. The order of the players plays no part."""
         key = json.dumps([self.seed, player, opponent, repetition])
@@ -77,21 +70,19 @@ def check_count(name: str, value: int, least: int = 1) -> None:
         raise InputError(f"{name} must be a whole number, at least {least}, not {value!r}")
 
 
-def settings_from(options: Options, *, debug: bool = False, run_here: bool = True) -> Settings:
+def settings_from(
+    options: Options, defaults: Options | None = None, *, debug: bool = False, is_local: bool = True
+) -> Settings:
     """The checked settings, with the rules loaded and the seed drawn if there is none."""
     if unknown := sorted(options.keys() - Options.__optional_keys__):
         raise TypeError(f"got an unexpected keyword argument {unknown[0]!r}")
-    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    stated = (*(defaults or {}).items(), *options.items())
+    given: dict[str, Any] = {name: value for name, value in stated if value is not None}
     rules = given.get("rules", CLASSIC)
     rules = rules if isinstance(rules, Rules) else Rules.load(rules)
     if largest_stake(rules) > LARGEST_STAKE:
         raise InputError(f"a stake above {LARGEST_STAKE:g} is too large to be played for")
     hosting = Hosting(given.get("python"), given.get("python2"), given.get("scratch", True), debug)
-    return Settings(
-        rules,
-        given.get("throws", THROWS),
-        given.get("seed", secrets.randbelow(1_000_000_000)),
-        given.get("timeout", TIMEOUT),
-        hosting.checked() if run_here else hosting,
-        Options.__optional_keys__.difference(given),
-    )
+    hosting = hosting.checked() if is_local else hosting
+    throws, seed = given.get("throws", THROWS), given.get("seed", secrets.randbelow(1_000_000_000))
+    return Settings(rules, throws, seed, given.get("timeout", TIMEOUT), hosting, is_local)

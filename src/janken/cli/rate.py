@@ -11,7 +11,6 @@ from janken.arena.results import (
     closing_lines,
     forfeit_lines,
     forfeiting_opponents,
-    method,
     opponents_grid,
     summary,
     without_forfeits,
@@ -49,8 +48,7 @@ def _show(options: argparse.Namespace, result: Rating) -> None:
         print_json(result.to_dict())
         return
     print_table(*opponents_grid(result))
-    common.print_lines(["", *summary(result), "", method(result)])
-    common.print_lines(closing_lines(result, replay))
+    common.print_lines(["", *summary(result), "", *closing_lines(result, replay)])
 
 
 def _baselines_forfeits(result: Rating, replay: Replay) -> list[str]:

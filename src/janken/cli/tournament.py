@@ -7,7 +7,7 @@ from functools import partial
 
 from janken.arena import TournamentResult, tournament
 from janken.arena.display import Grid
-from janken.arena.results import closing_lines, cross_grid, method, standings_grid
+from janken.arena.results import closing_lines, cross_grid, standings_grid
 from janken.cli import arena_common as common
 from janken.cli.options import takes_file
 from janken.cli.output import print_json, print_table
@@ -38,7 +38,7 @@ def _show(options: argparse.Namespace, result: TournamentResult) -> None:
     _print_in_parts(cross_grid(result))
     is_named = options.players or options.hand_ins  # a log alone does not say where its players are
     replay = partial(common.replay_command, options, result) if is_named else None
-    common.print_lines(["", method(result), *closing_lines(result, replay)])
+    common.print_lines(["", *closing_lines(result, replay)])
 
 
 def _print_in_parts(grid: Grid) -> None:

@@ -62,9 +62,11 @@ def agent(obs): return int(open("/kaggle_simulations/agent/sign.txt").read()) * 
     assert [path.name for path in folder.iterdir()] == [name]
 
 
-def test_a_changed_model_changes_the_contents(folder):
-    one, other = (read_bot_file(archive({"main.py": AGENT, "model": m})) for m in "ab")
-    assert one.contents != other.contents
+def test_a_changed_model_is_a_changed_player(folder):
+    options = {"throws": 1, "repeat": 1, "workers": 1, "log": "log"}
+    tournament([archive({"main.py": AGENT, "model": "a"}), "rock"], **options)
+    with pytest.raises(ValueError, match="has changed"):
+        tournament([archive({"main.py": AGENT, "model": "b"}), "rock"], **options)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import ast
 import inspect
 import re
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from functools import partial
 from typing import Any
@@ -21,12 +21,8 @@ _NO_FORMAT = (
     "output (rpscontest), has no function player (freeCodeCamp), and does not end with a function "
     "that could be an agent (Kaggle)"
 )
-
-_POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-_OBSERVATION = re.compile(r"_?(obs|observ\w*|conf|config|configuration)_?", re.IGNORECASE)
-_PLAYER = re.compile("agent|bot|player", re.IGNORECASE)
-_VALUES = (ast.Call, ast.Attribute, ast.Subscript)
-_FIELDS = {"lastOpponentAction", "episodeSteps", "remainingOverageTime", "signs"}
+_AGENTS_PARAMETERS = re.compile(r"(?i)_?obs(erv\w*)?_?\b|\w+ _?conf")
+_FIELDS = {"step", "lastOpponentAction", "episodeSteps", "remainingOverageTime", "signs"}
 
 
 def format_and_member(
@@ -36,74 +32,68 @@ def format_and_member(
     if member and member not in outline.names:
         hint = suggestion(member, outline.names)
         raise InputError(f"it defines no {quote(member)}{hint}", shown)
-    formats = [stated] if stated else _formats_of_member(outline, member) or clear_formats(outline)
-    if not formats and (formats := possible_formats(outline)) in ([], ["kaggle"]):
+    format_ = stated or _format_of_name(outline, member) or _format_of_file(outline, shown, member)
+    has_player = format_ == "fcc" and {"player", "*"} & outline.names.keys()
+    if member or has_player or format_ in ("kaggle", "rpscontest"):
+        return format_, member
+    if not (players := _classes(outline) if format_ == "janken" else _fcc_functions(outline)):
+        need = "a function called player" if format_ == "fcc" else "a class with throw and observe"
+        raise InputError(f"as a {format_} bot it needs {need}", shown)
+    if len(players) > 1:
+        choices = listing(f"{shown}:{name}" for name in players)
+        raise InputError(f"it has several players, so name one: {choices}", shown)
+    return format_, players[0]
+
+
+def _format_of_file(outline: Outline, shown: str, member: str) -> str:
+    formats = formats_of(outline)
+    if formats in ([], ["kaggle"]) and not clear_formats(outline):
         for name, members in outline.classes.items():
             if "throw" in members or ("observe" in members and not formats):
                 raise InputError(lack_of_methods(name, members), shown)
-    choices = [f"{name}:{shown}{member and ':'}{member}" for name in formats]
-    _need_one(choices, _NO_FORMAT, "it fits more than one format, so state which", shown)
-    if member or formats[0] in ("kaggle", "rpscontest"):
-        return formats[0], member
-    if formats[0] == "janken":
-        players, needs = _classes(outline), "a class with throw and observe"
-    elif {"player", "*"} & outline.names.keys():
-        return "fcc", ""
-    else:
-        players, needs = _fcc_functions(outline), "a function called player"
-    choices, needs = [f"{shown}:{p}" for p in players], f"as a {formats[0]} bot it needs {needs}"
-    _need_one(choices, needs, "it has several players, so name one", shown)
-    return formats[0], players[0]
+    if not formats:
+        raise InputError(_NO_FORMAT, shown)
+    if len(formats) > 1:
+        choices = listing(f"{name}:{shown}{member and ':'}{member}" for name in formats)
+        raise InputError(f"it fits more than one format, so state which: {choices}", shown)
+    return formats[0]
 
 
 def clear_formats(outline: Outline) -> list[str]:
-    """The formats whose input the file takes."""
+    """The formats whose input the file takes. A function that it calls serves the others."""
     if any(len(parameters(outline.classes[c].get("__init__"))) > 2 for c in _classes(outline)):
         return ["janken"]  # nothing has all that by chance, so the rest serves that class
-    player = outline.names.get("player")
-    has_player = can_take(player, 1) and "player" not in outline.called
+    last = _last_callable(outline)
+    uses = {node.id for node in outline.nodes if isinstance(node, ast.Name)} - outline.called
     fits = {
-        "kaggle": _is_an_agent(outline, last_callable(outline)),
-        "rpscontest": sets_output(outline) and _reads_input(outline),
-        "fcc": has_player and _takes_last_play(parameters(player)),
+        ("kaggle", last): _format_of_name(outline, last) == "kaggle",
+        ("rpscontest", "output"): "input" in uses and sets_output(outline),
+        ("fcc", "player"): _format_of_name(outline, "player") == "fcc",
     }
-    if not any(fits.values()) and has_player and not sets_output(outline):
-        return ["fcc"]
-    return [name for name in fits if fits[name]]
+    fitting = {format_: player for (format_, player), is_fit in fits.items() if is_fit}
+    return [format_ for format_ in fitting if fitting[format_] not in outline.called] or [*fitting]
 
 
-def possible_formats(outline: Outline) -> list[str]:
-    """The formats for which it has the least that is needed. Nearly any file has Kaggle's."""
-    player, last = outline.names.get("player"), outline.names.get(name := last_callable(outline))
-    is_made = isinstance(player, ast.Call) and not _words(outline.nodes).isdisjoint("RPS")
-    is_defined = (can_take(player, 1) or is_made) and "player" not in outline.called
-    has_player = is_defined or isinstance(player, ast.ImportFrom) or _fcc_functions(outline)
+def formats_of(outline: Outline) -> list[str]:
+    """The clear ones, or else those for which it has the least that is needed."""
+    player, last = outline.names.get("player"), outline.names.get(name := _last_callable(outline))
+    is_made = isinstance(player, ast.ImportFrom | ast.Call) and not _has_an_agent(outline)
+    has_player = (can_take(player, 1) or is_made) and "player" not in outline.called
     is_a_helper = isinstance(last, Function) and (name in outline.called or not can_take(last, 2))
     may_be_an_agent = last and not is_a_helper and not isinstance(last, ast.ClassDef)
     fits = {
         "janken": _classes(outline),
         "rpscontest": sets_output(outline) and not (may_be_an_agent and len(parameters(last)) == 2),
-        "fcc": has_player,
+        "fcc": has_player or _fcc_functions(outline),
     }
-    return [name for name in fits if fits[name]] or (["kaggle"] if may_be_an_agent else [])
+    fitting = clear_formats(outline) or [one for one in fits if fits[one]]
+    return fitting or (["kaggle"] if may_be_an_agent else [])  # which nearly any file fits
 
 
 def player_name(outline: Outline) -> str:
     """The global name that would play, as far as the text shows, or "" if there is none."""
-    is_fcc = (clear_formats(outline) or possible_formats(outline)) == ["fcc"]
-    return next(iter(_classes(outline)), "player" if is_fcc else last_callable(outline))
-
-
-def last_callable(outline: Outline) -> str:
-    """What Kaggle would play. That may be a value, as in `agent = Ensemble()`."""
-    for name, node in reversed(outline.names.items()):
-        package = (getattr(node, "module", None) or "").partition(".")[0]
-        is_foreign = isinstance(node, ast.ImportFrom) and package not in sys.stdlib_module_names
-        if isinstance(node, Function | ast.ClassDef) or is_foreign:
-            return name
-        if isinstance(node, _VALUES) and (_PLAYER.search(name) or _has_an_agent(outline)):
-            return name
-    return ""
+    function = "player" if formats_of(outline) == ["fcc"] else _last_callable(outline)
+    return next(iter(_classes(outline)), function)
 
 
 def sets_output(outline: Outline) -> bool:
@@ -123,24 +113,19 @@ def lack_of_methods(name: str, members: Collection[str]) -> str:
     return ""
 
 
-def format_of_function(function: object) -> str | None:
+def format_of_function(function: Any) -> str | None:
     """The format, or None for a class or a function of `(rules, rng)` that makes a player."""
-    if isinstance(function, type) or not callable(function):
-        return None
     try:
-        parameters = inspect.signature(function).parameters.values()
+        taken = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
         return None
-    names = [parameter.name for parameter in parameters if parameter.kind in _POSITIONAL]
-    if any(p.kind is p.VAR_POSITIONAL for p in parameters) or {"rules", "rng"} & set(names):
+    names = [one.name for one in taken if one.kind <= one.POSITIONAL_OR_KEYWORD]
+    if isinstance(function, type) or any(one.kind is one.VAR_POSITIONAL for one in taken):
         return None
-    code = code_of(function)
-    name = getattr(function, "__name__", "")
-    if _takes_an_observation(names, code.co_names + code.co_consts if code else ()):
-        return "kaggle"
-    if _takes_last_play(names) or (name == "player" and len(names) == 1):
-        return "fcc"
-    return "kaggle" if len(names) < 2 or name.endswith("agent") else None
+    code, name = code_of(function), getattr(function, "__name__", "")
+    if format_ := _format_by_signature(name, names, code.co_names + code.co_consts if code else ()):
+        return None if format_ == "janken" else format_
+    return None if len(names) > 1 else "fcc" if name == "player" else "kaggle"
 
 
 def code_of(function: Any) -> Any:
@@ -149,22 +134,46 @@ def code_of(function: Any) -> Any:
     return getattr(function, "__code__", None) or getattr(function.__call__, "__code__", None)
 
 
-def _need_one(choices: list[str], if_none: str, if_several: str, shown: str) -> None:
-    if len(choices) != 1:
-        raise InputError(f"{if_several}: {listing(choices)}" if choices else if_none, shown)
+def _format_by_signature(name: str, takes: Sequence[str], words: Collection[object]) -> str:
+    """What a function is, if its name, parameters, attributes and strings show that."""
+    if {"rules", "rng"} & set(takes[:2]):
+        return "janken"
+    if takes and takes[0].lstrip("_").startswith("prev"):
+        return "fcc"
+    takes_an_observation = _AGENTS_PARAMETERS.match(" ".join(takes))
+    reads_one = bool(takes) and not _FIELDS.isdisjoint(words)
+    return "kaggle" if takes_an_observation or reads_one or name.endswith("agent") else ""
 
 
-def _formats_of_member(outline: Outline, name: str) -> list[str]:
-    """None where only the whole file can tell."""
+def _format_of_name(outline: Outline, name: str) -> str:
+    """The format of one class or function in a file, or "" where only the whole file can tell."""
     definition = outline.names.get(name)
     if isinstance(definition, ast.ClassDef):
         members = outline.classes[definition.name]
-        return ["kaggle" if "__call__" in members and "throw" not in members else "janken"]
-    if parameters(definition)[:2] == ["rules", "rng"]:
-        return ["janken"]
-    if _takes_last_play(parameters(definition)):
-        return ["fcc"]
-    return ["kaggle"] if _is_an_agent(outline, name) else []
+        return "kaggle" if "__call__" in members and "throw" not in members else "janken"
+    if not isinstance(definition, Function):
+        return ""
+    words = (n for n in ast.walk(definition) if isinstance(n, ast.Attribute | ast.Constant))
+    used = [word.attr if isinstance(word, ast.Attribute) else word.value for word in words]
+    return _format_by_signature(name, parameters(definition), used)
+
+
+def _last_callable(outline: Outline) -> str:
+    """What Kaggle would play. That may be a value, as in `agent = Ensemble()`."""
+    has_an_agent = _has_an_agent(outline)
+    for name, node in reversed(outline.names.items()):
+        package = (getattr(node, "module", None) or "").partition(".")[0]
+        is_foreign = isinstance(node, ast.ImportFrom) and package not in sys.stdlib_module_names
+        is_a_value = isinstance(node, ast.Call | ast.Attribute | ast.Subscript)
+        is_made = is_a_value and (has_an_agent or re.search("(?i)agent|bot|player", name))
+        if isinstance(node, Function | ast.ClassDef) or is_foreign or is_made:
+            return name
+    return ""
+
+
+def _has_an_agent(outline: Outline) -> bool:
+    """Whether any function or method in it is given an observation."""
+    return any(isinstance(n, ast.arg) and n.arg in ("obs", "observation") for n in outline.nodes)
 
 
 def _classes(outline: Outline) -> list[str]:
@@ -176,51 +185,5 @@ def _classes(outline: Outline) -> list[str]:
 
 def _fcc_functions(outline: Outline) -> list[str]:
     """Such as the course's own `quincy(prev_play)`."""
-    return [
-        name
-        for name, function in outline.names.items()
-        if _takes_last_play(parameters(function)) and can_take(function, 1)
-    ]
-
-
-def _is_an_agent(outline: Outline, name: str) -> bool:
-    """A function is told by itself, unless the file calls it, and an object by the whole file."""
-    definition = outline.names.get(name)
-    may_serve_another = sets_output(outline) or can_take(outline.names.get("player"), 1)
-    if isinstance(definition, _VALUES):
-        return _has_an_agent(outline) and not may_serve_another
-    if not isinstance(definition, Function) or not can_take(definition, 2):
-        return False
-    words = _words(ast.walk(definition))
-    if name in outline.called and may_serve_another:
-        return "lastOpponentAction" in words
-    return name == "agent" or _takes_an_observation(parameters(definition), words)
-
-
-def _has_an_agent(outline: Outline) -> bool:
-    """Whether any function or method in it is given an observation."""
-    names = (name for node in outline.nodes for name in parameters(node))
-    return any(name.startswith("obs") and _OBSERVATION.fullmatch(name) for name in names)
-
-
-def _words(nodes: Iterable[ast.AST]) -> set[object]:
-    """The attributes' names and the constants."""
-    words = (node for node in nodes if isinstance(node, ast.Attribute | ast.Constant))
-    return {node.attr if isinstance(node, ast.Attribute) else node.value for node in words}
-
-
-def _takes_an_observation(names: Sequence[str], words: Collection[object]) -> bool:
-    """Whether a function with these parameters, attributes and strings is a Kaggle agent."""
-    if not names or _takes_last_play(names):
-        return False
-    return any(map(_OBSERVATION.fullmatch, names[:2])) or not {*_FIELDS, "step"}.isdisjoint(words)
-
-
-def _takes_last_play(names: Sequence[str]) -> bool:
-    return bool(names) and names[0].lstrip("_").startswith("prev")
-
-
-def _reads_input(outline: Outline) -> bool:
-    """As a variable, and not as Python's own function."""
-    is_named = any(isinstance(node, ast.Name) and node.id == "input" for node in outline.nodes)
-    return is_named and "input" not in outline.called
+    functions = [name for name, node in outline.names.items() if can_take(node, 1)]
+    return [name for name in functions if _format_of_name(outline, name) == "fcc"]

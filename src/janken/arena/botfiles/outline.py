@@ -2,61 +2,49 @@
 
 import ast
 from collections.abc import Iterator
-from functools import cached_property
 
 Function = ast.FunctionDef | ast.Lambda
 
 
 class Outline:
-    """`names` has each global name, in the order that they are first set, with its last value."""
+    """`names` has each global name, in the order that they are first set, with its last value.
+
+    `classes` has the same for each class, with what it inherits from a class in the same file.
+    """
 
     def __init__(self, tree: ast.Module | ast.ClassDef) -> None:
-        self._tree = tree
-        self._top = list(in_scope(tree))
+        self.nodes = list(ast.walk(tree))
+        calls = (node.func for node in self.nodes if isinstance(node, ast.Call))
+        self.called = {function.id for function in calls if isinstance(function, ast.Name)}
         self.names: dict[str, ast.AST] = {}
-        for node in self._top:
-            match node:
-                case ast.FunctionDef(name) | ast.ClassDef(name):
-                    self.names[name] = node
-                case ast.Import(aliases) | ast.ImportFrom(_, aliases):
-                    self.names |= {(a.asname or a.name).partition(".")[0]: node for a in aliases}
-                case ast.Assign([ast.Name(name), *_], ast.Name(other)) if other in self.names:
-                    self.names[name] = self.names[other]
-                case ast.Assign([ast.Name(name), *_], value):
-                    self.names[name] = value
-                case ast.Name(name, ast.Store()):
-                    self.names.setdefault(name, node)
+        self.classes: dict[str, dict[str, ast.AST]] = {}
+        self.imports: set[str] = set()
+        for node in _in_scope(tree):
+            self._take(node)
 
-    @cached_property
-    def nodes(self) -> list[ast.AST]:
-        return list(ast.walk(self._tree))
-
-    @cached_property
-    def called(self) -> set[str]:
-        """The names that the file itself calls."""
-        functions = (node.func for node in self.nodes if isinstance(node, ast.Call))
-        return {function.id for function in functions if isinstance(function, ast.Name)}
-
-    @cached_property
-    def imports(self) -> tuple[str, ...]:
-        modules = {a.name for node in self._top if isinstance(node, ast.Import) for a in node.names}
-        modules |= {n.module for n in self._top if isinstance(n, ast.ImportFrom) and n.module}
-        return tuple(sorted(modules))
-
-    @cached_property
-    def classes(self) -> dict[str, dict[str, ast.AST]]:
-        """What each class defines, or inherits from a class in the same file."""
-        classes: dict[str, dict[str, ast.AST]] = {}
-        for node in self._top:
-            if isinstance(node, ast.ClassDef):
-                members = Outline(node).names
-                for base in node.bases:
-                    members = classes.get(ast.unparse(base), {}) | members
-                classes[node.name] = members
-        return classes
+    def _take(self, node: ast.AST) -> None:
+        match node:
+            case ast.FunctionDef(name):
+                self.names[name] = node
+            case ast.ClassDef(name, bases):
+                self.names[name], members = node, Outline(node).names
+                for base in bases:
+                    members = self.classes.get(ast.unparse(base), {}) | members
+                self.classes[name] = members
+            case ast.Import(aliases):
+                self.imports |= {alias.name for alias in aliases}
+            case ast.ImportFrom(module, aliases):
+                self.imports |= {module} if module else set()
+                self.names |= {alias.asname or alias.name: node for alias in aliases}
+            case ast.Assign([ast.Name(name), *_], ast.Name(other)) if other in self.names:
+                self.names[name] = self.names[other]
+            case ast.Assign([ast.Name(name), *_], value):
+                self.names[name] = value
+            case ast.Name(name, ast.Store()):
+                self.names.setdefault(name, node)
 
 
-def in_scope(scope: ast.AST) -> Iterator[ast.AST]:
+def _in_scope(scope: ast.AST) -> Iterator[ast.AST]:
     """Its nodes in order, but not those of what it defines or of `if __name__ == "__main__"`."""
     waiting = list(ast.iter_child_nodes(scope))[::-1]
     while waiting:

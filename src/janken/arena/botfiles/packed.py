@@ -19,13 +19,8 @@ def unpacked(path: str, data: bytes, shown: str) -> dict[str, bytes] | None:
     """Its files by their names, or None if it is a plain file."""
     if is_archive(data):
         return files_in(data, shown)
-    if _is_notebook(path, data):
-        return written_by(data, shown)
-    return None
-
-
-def _is_notebook(path: str, data: bytes) -> bool:
-    return path.lower().endswith(".ipynb") or (data.startswith(b"{") and b'"nbformat"' in data)
+    is_json = data.startswith(b"{") and b'"nbformat"' in data
+    return written_by(data, shown) if is_json or path.lower().endswith(".ipynb") else None
 
 
 def source_of(data: bytes) -> str:
@@ -38,6 +33,7 @@ def source_of(data: bytes) -> str:
 
 
 def written_by(data: bytes, shown: str) -> dict[str, bytes]:
+    """The files that a notebook's `%%writefile` cells write."""
     files: dict[str, bytes] = {}
     try:
         for cell in _code_cells(data, shown):

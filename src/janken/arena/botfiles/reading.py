@@ -4,10 +4,11 @@ import ast
 import os
 import re
 import warnings
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from janken.arena.botfiles.choosing import borrowers, entry_of, with_notebooks_opened
 from janken.arena.botfiles.formats import format_and_member, sets_output
@@ -15,14 +16,12 @@ from janken.arena.botfiles.outline import Outline
 from janken.arena.botfiles.packed import source_of, unpacked
 from janken.arena.guest.python2 import semantics, syntax
 from janken.errors import InputError
-from janken.hand_ins import is_litter
+from janken.hand_ins import LARGEST_UNPACKED, is_archive_name, is_litter
 from janken.text import printable, quote, using_file
 
-LARGEST_FILE = 100_000_000  # bytes, which is also Kaggle's limit
 KAGGLE_FOLDER = "/kaggle_simulations/agent"  # where Kaggle unpacks a submission
 
 _IMPORT = re.compile(r"^[ \t]*(?:from|import)[ \t]+([^#\n]+)", re.MULTILINE)
-_SUFFIXES = (".py", ".ipynb", ".tar.gz", ".tgz", ".tar", ".zip")
 _MEMBER = re.compile(r"(?P<path>.+?):(?P<member>[^\W\d]\w*)\s*(?P<call>\(.*)?", re.DOTALL)
 _ENTRY = re.compile(r"(?P<path>.+?\.(?:ipynb|gz|tgz|tar|zip)):(?P<entry>.+\.py)", re.IGNORECASE)
 
@@ -50,22 +49,9 @@ class BotFile:
         return os.path.join(self.path, self.entry) if self.entry else self.path
 
     @property
-    def contents(self) -> bytes:
-        """Bytes that change whenever the bot does, as far as the file itself can tell."""
-        return self.source.encode() + contents_of(self.packed)
-
-    @property
     def brings_its_folder(self) -> bool:
         """Whether it plays in a folder of its own even without `--scratch`."""
         return bool(self.packed) or self.is_unpacked
-
-    @property
-    def classic_only(self) -> bool:
-        return self.format != "janken"
-
-
-def contents_of(packed: Iterable[tuple[str, bytes]]) -> bytes:
-    return b"".join(b"\0%a %d %b" % (name, len(data), data) for name, data in packed)
 
 
 def bot_files_in(folder: str) -> tuple[list[str], dict[str, str]]:
@@ -76,7 +62,7 @@ def bot_files_in(folder: str) -> tuple[list[str], dict[str, str]]:
     for path in paths:
         if path.is_dir():
             others[path.name] = "it is a folder, which only --class looks into"
-        elif not path.name.lower().endswith(_SUFFIXES):
+        elif path.suffix.lower() not in (".py", ".ipynb") and not is_archive_name(path.name):
             others[path.name] = "it is no Python file, notebook or archive"
         elif path.name.startswith("__"):
             others[path.name] = "it belongs to a package"
@@ -94,9 +80,9 @@ def read_bot_file(spec: str, stated_format: str | None = None) -> BotFile:
     shown = printable(path)
     path = os.path.expanduser(path)
     with using_file(path), open(path, "rb") as file:
-        data = file.read(LARGEST_FILE + 1)
-    if len(data) > LARGEST_FILE:
-        raise InputError(f"a bot may have at most {LARGEST_FILE // 10**6} MB", shown)
+        data = file.read(LARGEST_UNPACKED + 1)
+    if len(data) > LARGEST_UNPACKED:
+        raise InputError(f"a bot may have at most {LARGEST_UNPACKED // 10**6} MB", shown)
     files = unpacked(path, data, shown)
     if files is None and entry:
         raise InputError("this is no notebook or archive, so it holds no files", shown)
@@ -123,18 +109,21 @@ def bot_from(
     if "\0" in source:
         cause = "this is a binary file, in no known format; to run a program, put cmd: before it"
         raise InputError(cause, shown)
-    tree, translation = _parse(source, shown)
+    with _compiling(shown):
+        tree, translation = syntax.parse(source)
     outline = Outline(tree)
     if translation and stated_format != "rpscontest" and not sets_output(outline):
-        _compile(source, shown, "this is Python 2, which only an rpscontest bot may be")
+        with _compiling(shown, "this is Python 2, which only an rpscontest bot may be"):
+            compile(source, shown, "exec", dont_inherit=True)
     format_, member = format_and_member(outline, shown, stated_format, member)
-    if format_ != "rpscontest" or (not translation and syntax.is_python_3(tree, source)):
-        _compile(source, shown)
-    else:
-        translation = translation or source
-        _compile(translation, shown, python2=True)
-    python2 = translation if format_ == "rpscontest" else None
-    return BotFile(path, source, format_, member, imports=outline.imports, python2=python2)
+    is_python_2 = format_ == "rpscontest" and (translation or not syntax.is_python_3(tree, source))
+    python2 = (translation or source) if is_python_2 else None
+    with _compiling(shown):  # which finds what parsing alone does not
+        if python2 is None:
+            compile(source, shown, "exec", dont_inherit=True)
+        else:
+            semantics.compile_python2(python2, shown)
+    return BotFile(path, source, format_, member, "", tuple(sorted(outline.imports)), python2)
 
 
 def modules_beside(path: str, source: str) -> list[str]:
@@ -169,63 +158,37 @@ def _names_kaggles_folder(bot: BotFile) -> bool:
 def _split(spec: str) -> tuple[str, str, str, str]:
     """The path, the entry, the member, and the brackets after it. A file's name may look alike."""
     member = call = entry = ""
-    if not _exists(spec) and (found := _MEMBER.fullmatch(spec)):
+    if not os.path.exists(os.path.expanduser(spec)) and (found := _MEMBER.fullmatch(spec)):
         spec, member, call = found["path"], found["member"], found["call"] or ""
-    if not _exists(spec) and (found := _ENTRY.fullmatch(spec)):
+    if not os.path.exists(os.path.expanduser(spec)) and (found := _ENTRY.fullmatch(spec)):
         spec, entry = found["path"], found["entry"]
     return spec, entry, member, call
 
 
-def _exists(path: str) -> bool:
-    return os.path.exists(os.path.expanduser(path))
-
-
 def _arguments(call: str, shown: str) -> str:
     """The arguments in `(3, decay=0.5)`, as one literal of a tuple and a dict."""
-    wrong = InputError(
-        f"its arguments must be literals, as in (order=3, name='x'), not {quote(call)}", shown
-    )
+    faults = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
+    with suppress(*faults), warnings.catch_warnings(action="ignore"):
+        compile(f"f{call}", "", "eval")  # which refuses a name that is given twice
+        match ast.parse(f"f{call}", mode="eval").body:
+            case ast.Call(ast.Name(), positional, keywords):
+                names: list[Any] = [ast.Constant(one.arg) for one in keywords if one.arg]
+                named = ast.Dict(names, [one.value for one in keywords])
+                ast.literal_eval(literal := ast.Tuple([ast.Tuple(positional), named]))
+                return ast.unparse(literal)
+    cause = f"its arguments must be literals, as in (order=3, name='x'), not {quote(call)}"
+    raise InputError(cause, shown)
+
+
+@contextmanager
+def _compiling(shown: str, cause: str = "this does not compile as Python") -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            node = ast.parse(f"f{call}", mode="eval").body
-        compile(ast.Expression(node), "", "eval")  # which refuses a name that is given twice
-        if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
-            raise wrong
-        names = [ast.Constant(keyword.arg) for keyword in node.keywords if keyword.arg]
-        named = ast.Dict([*names], [keyword.value for keyword in node.keywords])
-        literal = ast.Tuple([ast.Tuple(node.args), named])
-        ast.literal_eval(literal)
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        raise wrong from None
-    return ast.unparse(literal)
-
-
-def _parse(source: str, shown: str) -> tuple[ast.Module, str | None]:
-    """The syntax tree and, if the source has Python 2's syntax, what was parsed in its place."""
-    try:
-        return syntax.parse(source)
+            yield
     except SyntaxError as error:
-        raise _refusal(error, shown) from None
+        cause = f"{cause}: {printable(error.msg)}"
+        if not shown.lower().endswith(".py"):
+            cause += "; it is in no known format, but cmd: can run any program"
+        raise InputError(cause, shown, error.lineno) from None
     except (RecursionError, MemoryError):
         raise InputError("this is nested too deeply to compile", shown) from None
-
-
-def _compile(source: str, shown: str, cause: str = "", *, python2: bool = False) -> None:
-    """Find what parsing alone does not."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            if python2:
-                semantics.compile_python2(source, shown)
-            else:
-                compile(source, shown, "exec", dont_inherit=True)
-    except SyntaxError as error:
-        raise _refusal(error, shown, cause) from None
-    except (RecursionError, MemoryError):
-        raise InputError("this is nested too deeply to compile", shown) from None
-
-
-def _refusal(error: SyntaxError, shown: str, cause: str = "") -> InputError:
-    cause = f"{cause or 'this does not compile as Python'}: {printable(error.msg)}"
-    if not shown.lower().endswith(".py"):
-        cause += "; it is in no known format, but cmd: can run any program"
-    return InputError(cause, shown, error.lineno)

@@ -4,51 +4,44 @@ import json
 import os
 import sys
 from collections.abc import Collection, Iterator
-from dataclasses import asdict
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from janken.arena.log.identity import Fingerprint, OpenedFiles
 from janken.arena.results import Forfeit, MatchResult
 from janken.arena.runners import Pairing
-from janken.arena.settings import FileName, Settings
+from janken.arena.settings import Options, Settings
 from janken.arena.stakes import exact, has_stakes, largest_stake, same_game
 from janken.errors import InputError
+from janken.outputs import FileName
 from janken.rules import Rules
 from janken.text import BOM, printable, quote, stream_encoding, using_file
 
 FORMAT = "janken-log"
 VERSION = 2
+TERMS = ("throws", "seed", "timeout")  # the settings in the header, beside the rules
 
 _HEADER_START = json.dumps({"format": FORMAT})[:-1]
 _NOT_A_LOG = "this is not a janken log, so it is left as it is"
 
 
-class Logged(NamedTuple):
-    """How a match ended. A log may hold millions."""
-
-    wins: tuple[int, int]
-    net: float
-    forfeits: tuple[Forfeit, ...]
-
-    def result(self, pairing: Pairing, settings: Settings, formats: tuple[str, str]) -> MatchResult:
-        draws = settings.throws - sum(self.wins)
-        figures = self.wins, draws, settings.seed, self.forfeits, formats, self.net
-        return MatchResult(pairing[:2], *figures, settings=settings)
-
-
 class Contents:
-    """A log's bytes, read and checked. `settings` is None if it is empty."""
+    """A log, read and checked, but not locked. `settings` is None if it is empty."""
 
-    def __init__(self, data: bytes, name: str, *, only_settings: bool = False) -> None:
-        self.name = name
+    def __init__(self, path: FileName, *, only_settings: bool = False) -> None:
+        self.name = printable(os.fspath(path))
         self.settings: Settings | None = None
         self.version = VERSION
         self.scratch: bool | None = None  # which only the matches of files and programs state
-        self.matches: dict[Pairing, Logged] = {}
+        self.matches: dict[Pairing, MatchResult] = {}
         self.sources: dict[str, str] = {}  # by name
         self.fingerprints: dict[str, Fingerprint] = {}  # by label
         self.opened = OpenedFiles()
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise InputError("a log must be a regular file", self.name)
+        with using_file(path):
+            data = Path(path).read_bytes()
         self.encoding = stream_encoding(data)
         errors = "surrogateescape" if self.encoding == "utf-8" else "ignore"
         self.text = self._read(data.decode(self.encoding, errors), only_settings)
@@ -58,9 +51,8 @@ class Contents:
         if self.settings is None:
             return
         differences = [] if same_game(self.settings.rules, settings.rules) else ["other rules"]
-        for name in ("throws", "seed", "timeout"):
-            logged, now = getattr(self.settings, name), getattr(settings, name)
-            if logged != now:
+        for name in TERMS:
+            if (logged := getattr(self.settings, name)) != (now := getattr(settings, name)):
                 differences.append(f"--{name} {logged}, and this run {now}")
         if scratch_matters and self.scratch not in (None, settings.hosting.scratch):
             then, now = ("", "no-") if self.scratch else ("no-", "")
@@ -71,28 +63,26 @@ class Contents:
             raise InputError(f"{cause}; {advice}", self.name)
 
     def without(self, labels: Collection[str], names: Collection[str]) -> Iterator[dict[str, Any]]:
-        """Its lines without these players. What the others opened is gathered in the last."""
+        """Its lines without these players, but with all that their opponents opened."""
         lines = (line.lstrip(BOM) for line in self.text.splitlines())
         for record in map(json.loads, filter(str.strip, lines)):
-            if "bots" in record:
-                record.pop("opened", None)
-                for key, gone in (("bots", names), ("fingerprints", labels)):
-                    record[key] = {k: v for k, v in record.get(key, {}).items() if k not in gone}
-                if "format" in record or record["bots"] or record["fingerprints"]:
-                    yield record
-            elif not any(player in labels for player in record["players"]):
-                yield record | ({"opened": {}} if "opened" in record else {})
-        if opened := self.opened.record(without=labels):
-            yield {"bots": {}, "opened": opened}
+            if any(player in labels for player in record.get("players", ())):
+                record = {"bots": {}, "opened": record.get("opened", {})}
+            for key, gone in (("bots", names), ("fingerprints", labels), ("opened", labels)):
+                if key in record:
+                    record[key] = {k: kept for k, kept in record[key].items() if k not in gone}
+            if any(record.values()):
+                yield record
 
     def _read(self, text: str, only_settings: bool) -> str:
         """Returns the text, less a last line that was torn."""
         lines = text.splitlines(keepends=True)
         last = max((n for n, line in enumerate(lines, start=1) if line.strip()), default=0)
         for number, line in enumerate(lines[:last], start=1):
-            if only_settings and self.settings and (self.matches or '"scratch"' not in line):
-                continue
-            if not (line := line.lstrip(BOM).strip()):
+            is_needless = (
+                only_settings and self.settings and (self.matches or '"scratch"' not in line)
+            )
+            if is_needless or not (line := line.lstrip(BOM).strip()):
                 continue
             try:
                 self._take(json.loads(line))
@@ -112,36 +102,31 @@ class Contents:
         return start.startswith(written) and bool(written or self.settings)
 
     def _take(self, record: dict[str, Any]) -> None:
-        if self.settings is None:
-            self._take_header(record)
-        elif "format" in record:
+        if self.settings and "format" in record:
             raise InputError("a second header stands here: two logs cannot be joined")
-        elif "bots" in record:
-            self._take_players(record)
+        settings = self.settings or self._take_header(record)
+        if "bots" in record or not self.settings:
+            self.sources |= record["bots"].items()
+            for label, parts in record.get("fingerprints", {}).items():
+                self.fingerprints[label] = Fingerprint.from_record(parts)
         else:
-            self._take_match(record, self.settings.throws)
+            self._take_match(record, settings)
         self.opened.take(record.get("opened", {}))
+        self.settings = settings
 
-    def _take_header(self, record: dict[str, Any]) -> None:
+    def _take_header(self, record: dict[str, Any]) -> Settings:
         if record["format"] != FORMAT or not isinstance(record["version"], int):
             raise ValueError
         if record["version"] not in (1, VERSION):
             raise InputError(f"its format version, {record['version']!r}, needs a newer janken")
-        rules = Rules.from_dict(record["rules"])
-        self._take_players(record)
-        self.settings = Settings(rules, record["throws"], record["seed"], record["timeout"])
-        self.version = record["version"]
+        rules, self.version = Rules.from_dict(record["rules"]), record["version"]
         self._has_stakes, self._largest_stake = has_stakes(rules), exact(largest_stake(rules))
+        return Settings(rules, **{name: record[name] for name in TERMS})
 
-    def _take_players(self, record: dict[str, Any]) -> None:
-        self.sources |= record["bots"].items()
-        for label, parts in record.get("fingerprints", {}).items():
-            self.fingerprints[label] = Fingerprint.from_record(parts)
-
-    def _take_match(self, record: dict[str, Any], throws: int) -> None:
+    def _take_match(self, record: dict[str, Any], settings: Settings) -> None:
         (first, second), (won, lost) = map(sys.intern, record["players"]), record["wins"]
-        numbers = (won, lost, record["draws"], record["repetition"])
-        if any(type(n) is not int or n < 0 for n in numbers) or not first < second:
+        draws, repetition = record["draws"], record["repetition"]
+        if any(type(n) is not int or n < 0 for n in (won, lost, draws, repetition)):
             raise ValueError
         if self._has_stakes:
             net = record["net"]
@@ -149,44 +134,23 @@ class Contents:
         else:
             net = won - lost
             possible = record.get("net", net) == net
-        of_match = {"repetition": record["repetition"]}
-        forfeits = tuple(Forfeit(**forfeit | of_match) for forfeit in record["forfeits"])
+        forfeits = tuple(Forfeit(**one | {"repetition": repetition}) for one in record["forfeits"])
         are_theirs = all({f.player, f.opponent} == {first, second} for f in forfeits)
-        if won + lost + record["draws"] != throws or not possible or not are_theirs:
+        if not (
+            won + lost + draws == settings.throws and possible and are_theirs and first < second
+        ):
             raise ValueError
-        pairing = Pairing(first, second, record["repetition"])
-        self.matches.setdefault(pairing, Logged((won, lost), net, forfeits))
-        if "scratch" in record:
-            self.scratch = bool(record["scratch"])
+        figures = (won, lost), draws, settings.seed, forfeits, ("", ""), net
+        result = MatchResult((first, second), *figures, settings=settings)
+        self.matches.setdefault(Pairing(first, second, repetition), result)
+        self.scratch = bool(record["scratch"]) if "scratch" in record else self.scratch
 
 
-def contents_of(path: FileName, *, only_settings: bool = False) -> Contents:
-    """It takes no lock, so a run may be writing to the log."""
-    name = printable(os.fspath(path))
-    if os.path.exists(path) and not os.path.isfile(path):
-        raise InputError("a log must be a regular file", name)
-    with using_file(path):
-        return Contents(Path(path).read_bytes(), name, only_settings=only_settings)
-
-
-def with_logs_settings(settings: Settings, path: FileName | None) -> Settings:
-    """Whatever the caller did not state is as the log has it, if there is one."""
-    if path is None or not os.path.isfile(path):
-        return settings
-    log = contents_of(path, only_settings=True)
-    if not (old := log.settings):
-        return settings
-    return settings.or_from_log(
-        throws=old.throws, seed=old.seed, timeout=old.timeout, scratch=log.scratch
-    )
-
-
-def header(settings: Settings) -> dict[str, Any]:
-    record = {"format": FORMAT, "version": VERSION, "rules": settings.rules.to_dict()}
-    return record | {"throws": settings.throws, "seed": settings.seed, "timeout": settings.timeout}
-
-
-def match_record(pairing: Pairing, result: MatchResult) -> dict[str, Any]:
-    record: dict[str, Any] = {"players": pairing[:2], "repetition": pairing.repetition}
-    record |= {"wins": result.wins, "draws": result.draws, "net": result.net}
-    return record | {"forfeits": list(map(asdict, result.forfeits))}
+def options_of(path: FileName | None) -> Options:
+    """The settings that a run takes from its log. A bad one is refused when it is opened."""
+    with suppress(InputError):
+        if path and (old := (log := Contents(path, only_settings=True)).settings):
+            return Options(
+                throws=old.throws, seed=old.seed, timeout=old.timeout, scratch=log.scratch
+            )
+    return {}

@@ -4,19 +4,20 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from glob import escape, glob
+from dataclasses import asdict, replace
 from itertools import count
-from typing import Any, Self
+from typing import Any
 
+from janken import outputs
+from janken.arena.entrants import is_loose
 from janken.arena.log import version_1
-from janken.arena.log.contents import contents_of, header, match_record
+from janken.arena.log.contents import FORMAT, TERMS, VERSION, Contents
 from janken.arena.log.review import Review
 from janken.arena.outputs import notice
 from janken.arena.results import MatchResult
 from janken.arena.runners import Pairing, Runner, Work
-from janken.arena.settings import FileName
 from janken.errors import InputError
 from janken.text import BOM, listing, printable, quote, using_file
 
@@ -24,76 +25,63 @@ _LOCKED_BYTE = 2**31 - 2  # past the end, since Windows lets nobody else read a 
 
 
 class Log:
-    """Use it in order: `review`, then its `contents`, then `begin`, and `append` for each match."""
+    """Use it in order: `resume`, then `append` for each match, and `close`."""
 
-    def __init__(self, path: FileName, work: Work) -> None:
-        self._path, self._work = path, work
+    def __init__(self, path: outputs.FileName, work: Work) -> None:
+        self._path, self._entrants, self._settings = path, work.entrants, work.settings
         self._open()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._until_closed.close()
-
-    def review(self, runner: Runner, *, run_here: bool, redo: bool) -> None:
-        """Refuse other settings. To `redo`, take out each changed player, after a backup."""
-        entrants = self._work.entrants
-        is_loose = any(entrant.is_loose for entrant in entrants.values())
-        self.contents.refuse_other(self._work.settings, scratch_matters=is_loose)
-        self._review = Review(self.contents, self._work, runner, run_here)
-        if not (redo and (labels := self._review.forget_changed())):
-            return
-        names = {entrants[label].name for label in labels}
-        if self.contents.version == 1:
-            labels |= version_1.copies(names, self.contents.matches)
-        paths = (f"{os.fspath(self._path)}.{number}" for number in count(1))
-        backup = next(path for path in paths if not os.path.lexists(path))
-        kept = self.contents.without(labels, names)
-        self._replace(backup, "".join(f"{json.dumps(record)}\n" for record in kept).encode())
-        who = listing(map(quote, sorted(labels)), "and")
-        notice(f"playing the matches of {who} again; the old log is {printable(backup)}")
-
-    def begin(self, logged: Collection[str], playing: Collection[str]) -> None:
-        """Refuse a run with a changed player, or get ready for its matches.
-
-        The labels in `logged` have matches here that the run uses. Those in `playing` lack some.
-        """
-        if differences := self._review.differences(playing):
-            advice = "--redo plays a changed player's matches again, and keeps the others"
-            raise InputError(f"{'; '.join(differences)}; {advice}", self.contents.name)
-        for doubt in self._review.doubts(logged):
-            notice(f"{self.contents.name}: {doubt}")
-        players = self._review.record_of(playing, self.contents)
-        if self.contents.size < self._file.tell():
+    def resume(
+        self, wanted: Sequence[Pairing], runner: Runner, redo: bool
+    ) -> dict[Pairing, MatchResult]:
+        """The wanted matches that it has. A changed player is refused, or to `redo` taken out."""
+        entrants, settings = self._entrants, self._settings
+        self.contents.refuse_other(settings, scratch_matters=any(map(is_loose, entrants.values())))
+        review = Review(self.contents, Work(entrants, settings), runner)
+        if redo and review.stale():
+            self._take_out(review.stale())
+            review = Review(self.contents, Work(entrants, settings), runner)
+        done, logged, playing = {}, set[str](), set[str]()
+        for pairing in wanted:
+            if result := self.contents.matches.get(pairing):
+                formats = entrants[pairing.first].format, entrants[pairing.second].format
+                done[pairing] = replace(result, formats=formats, settings=settings)
+            (logged if result else playing).update(pairing[:2])
+        review.settle(logged, playing)
+        players = review.record_of(playing)
+        if self.contents.size < self._file.seek(0, os.SEEK_END):
             self._file.truncate(self.contents.size)
         if self.contents.settings is None:
-            self._write(header(self._work.settings) | players)
+            header = {"format": FORMAT, "version": VERSION, "rules": settings.rules.to_dict()}
+            self._write(header | {name: getattr(settings, name) for name in TERMS} | players)
         elif players:
             self._write(players)
+        return done
 
     def append(self, pairing: Pairing, result: MatchResult, opened: Mapping[str, Any]) -> None:
         """`opened` has the files that its players had not been seen to open before."""
-        record = match_record(pairing, result)
+        record: dict[str, Any] = {"players": pairing[:2], "repetition": pairing.repetition}
+        record |= {"wins": result.wins, "draws": result.draws, "net": result.net}
+        record["forfeits"] = list(map(asdict, result.forfeits))
         if opened:
             record["opened"] = opened
-        if any(self._work.entrants[label].is_loose for label in pairing[:2]):
-            record["scratch"] = self._work.settings.hosting.scratch
+        if any(is_loose(self._entrants[label]) for label in pairing[:2]):
+            record["scratch"] = self._settings.hosting.scratch
         self._write(record)
 
+    def close(self) -> None:
+        self._until_closed.close()
+
     def _open(self) -> None:
-        name = printable(os.fspath(self._path))
-        with ExitStack() as stack:
-            with using_file(self._path):
-                self._file = stack.enter_context(open(self._path, "a+b", buffering=0))
-            self._lock(stack, name)
-            self.contents = contents_of(self._path)
-            self._file.seek(0, os.SEEK_END)
+        with ExitStack() as stack, using_file(self._path):
+            self._file = stack.enter_context(open(self._path, "a+b", buffering=0))
+            self._lock(stack)
+            self.contents = Contents(self._path)
             self._until_closed = stack.pop_all()
         is_ended = self.contents.text.lstrip(BOM)[-1:] in ("", "\n", "\r")
         self._missing_line_end = "" if is_ended else "\n"
 
-    def _lock(self, stack: ExitStack, name: str) -> None:
+    def _lock(self, stack: ExitStack) -> None:
         """The lock belongs to this opening of the file, so it keeps out other threads too."""
         try:
             if sys.platform == "win32":
@@ -107,6 +95,7 @@ class Log:
                 fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 stack.callback(fcntl.flock, self._file, fcntl.LOCK_UN)  # a forked worker has a copy
         except (BlockingIOError, PermissionError):
+            name = printable(os.fspath(self._path))
             raise InputError("another run is writing to this log", name) from None
         except OSError:  # this file system has no locks
             return
@@ -118,26 +107,20 @@ class Log:
             while data:
                 data = data[self._file.write(data) :]
 
-    def _replace(self, backup: str, new: bytes) -> None:
+    def _take_out(self, labels: set[str]) -> None:
         """Wherever this is stopped, the log is whole: either as it was, or as it is to be."""
-        log = os.path.realpath(self._path)
-        fresh = os.path.join(os.path.dirname(log), f".{os.path.basename(log)}.new")
-        self._file.seek(0)
-        for path, data in ((backup, self._file.readall()), (fresh, new)):
-            with using_file(path), open(path, "wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-                shutil.copymode(log, path)
-        with self._until_closed, using_file(self._path):
+        names = {self._entrants[label].name for label in labels}
+        labels |= version_1.copies(names, self.contents)
+        paths = (f"{os.fspath(self._path)}.{number}" for number in count(1))
+        backup = next(path for path in paths if not os.path.lexists(path))
+        kept = "".join(f"{json.dumps(line)}\n" for line in self.contents.without(labels, names))
+        with self._until_closed, using_file(backup):
+            self._file.seek(0)
+            outputs.write(backup, self._file.readall())
+            shutil.copymode(self._path, backup)
             if sys.platform == "win32":  # which replaces no open file
-                self._until_closed.close()
-            os.replace(fresh, log)
+                self.close()
+            outputs.write(self._path, kept.encode())
         self._open()
-
-
-def files_of_log(path: FileName | None) -> list[FileName]:
-    """A log and its backups, which are no hand-ins if they lie among those."""
-    if path is None:
-        return []
-    return [path, *glob(f"{escape(os.fspath(path))}.[0-9]*")]
+        who = listing(map(quote, sorted(labels)), "and")
+        notice(f"playing the matches of {who} again; the old log is {printable(backup)}")

@@ -5,26 +5,18 @@ import inspect
 import os
 import shutil
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from janken.arena.botfiles.reading import contents_of, modules_beside, read_all
-from janken.arena.entrants import (
-    BuiltIn,
-    Class,
-    Command,
-    Entrant,
-    File,
-    HandedInFile,
-    HandedInProgram,
-    OpenSpiel,
-)
-from janken.arena.hosting.launching import Hosting
+from janken.arena.botfiles.reading import BotFile, modules_beside, read_all
+from janken.arena.entrants import BuiltIn, Class, Entrant, Hosted
+from janken.arena.hosting.launching import OpenSpielBot, Program
 from janken.arena.hosting.opened import Opened, digest_of_file
+from janken.arena.settings import Settings
 
 NO_TEXT = hashlib.sha256().hexdigest()
 
@@ -53,36 +45,35 @@ class Fingerprint(NamedTuple):
         return {name: part for name, part in self._asdict().items() if part}
 
 
-def fingerprint(entrant: Entrant, hosting: Hosting) -> Fingerprint:
+def fingerprint(entrant: Entrant, settings: Settings) -> Fingerprint:
     match entrant:
         case BuiltIn():
             return Fingerprint(code=entrant.spec, revision=entrant.revision)
-        case OpenSpiel():  # the RoShamBo competitions' bots have not changed since
-            return Fingerprint(code=f"openspiel:{entrant.bot.name}")
         case Class():
             text, arguments = _source_of(entrant.make).encode(), _arguments_of(entrant.make)
             return Fingerprint(_digest(text), _digest(arguments.encode()), hashing=hash("janken"))
-        case File(file=file):
-            beside = [] if isinstance(entrant, HandedInFile) else entrant.files()[1:]
-            source, code = file.source.encode(), file.contents + read_all(beside)
-            return Fingerprint(_digest(source), _digest(code), hosting.runtime(file))
-        case HandedInProgram():
-            whole = _digest(contents_of(entrant.program.packed))
-            return Fingerprint(whole, whole)
-    assert isinstance(entrant, Command)
-    return Fingerprint(_digest(read_all(scripts_of(entrant))), _digest(read_all(code_of(entrant))))
+        case Hosted(bot=BotFile() as bot):
+            text, beside = bot.source.encode(), [] if entrant.paths else entrant.files()[1:]
+            code = text + _joined(bot.packed) + read_all(beside)
+            return Fingerprint(_digest(text), _digest(code), settings.hosting.runtime(bot))
+        case Hosted(bot=Program(packed=()) as bot):
+            return Fingerprint(_digest(read_all(scripts_of(bot))), _digest(read_all(code_of(bot))))
+        case Hosted(bot=Program() as bot):
+            return Fingerprint(whole := _digest(_joined(bot.packed)), whole)
+    assert isinstance(entrant, Hosted) and isinstance(entrant.bot, OpenSpielBot)
+    return Fingerprint(code=f"openspiel:{entrant.bot.name}")  # those are kept as they competed
 
 
-def scripts_of(entrant: Command) -> list[str]:
+def scripts_of(program: Program) -> list[str]:
     """The files that its line names as scripts, or else the program itself."""
-    scripts = [word for word in entrant.files() if word.endswith(_SCRIPTS)]
-    return scripts or list(filter(os.path.isfile, entrant.program.command[:1]))
+    scripts = [word for word in program.command if word.endswith(_SCRIPTS) and os.path.isfile(word)]
+    return scripts or list(filter(os.path.isfile, program.command[:1]))
 
 
-def code_of(entrant: Command) -> list[str]:
+def code_of(program: Program) -> list[str]:
     """The files that are surely its code. Any other that it is given may be its output."""
-    command = entrant.program.command
-    code = [word for word in entrant.files() if word.endswith(_SCRIPTS)]
+    command = program.command
+    code = [word for word in scripts_of(program) if word.endswith(_SCRIPTS)]
     if os.path.isfile(command[0]) and not shutil.which(os.path.basename(command[0])):
         code.append(command[0])  # the bot itself, and not an interpreter
     if not code:  # as in `sh mybot`
@@ -91,6 +82,10 @@ def code_of(entrant: Command) -> list[str]:
     for script in [path for path in code if path.endswith(".py")]:
         code += modules_beside(script, read_all([script]).decode("latin-1"))
     return code
+
+
+def _joined(packed: Iterable[tuple[str, bytes]]) -> bytes:
+    return b"".join(b"\0%a %d %b" % (name, len(data), data) for name, data in packed)
 
 
 def _source_of(make: Any) -> str:
@@ -139,24 +134,19 @@ class OpenedFiles:
             self._read[label].update((str(path), str(digest)) for path, digest in files["read"])
             self._wrote[label].update(map(str, files["wrote"]))
 
-    def record(self, without: Collection[str]) -> dict[str, Any]:
-        labels = sorted(label for label in self._read if self._read[label] or self._wrote[label])
-        return {
-            label: {"read": sorted(self._read[label]), "wrote": sorted(self._wrote[label])}
-            for label in labels
-            if label not in without
-        }
+    def inputs(self) -> list[str]:
+        return [path for read in self._read.values() for path, _ in read]
 
     def has_writes(self) -> bool:
         return any(self._wrote.values())
 
-    def changed(self, label: str, run_here: bool) -> list[str]:
+    def changed(self, label: str, is_local: bool) -> list[str]:
         """The files that it has read, that no bot writes, and that were not always as they are."""
         digests = defaultdict(set)
         for path, digest in self._read[label]:
             if not any(path in written for written in self._wrote.values()):
                 digests[path].add(digest)
         for path, seen in digests.items():
-            if (now := digest_of_file(Path(path))) or run_here:  # a cluster may have its own
+            if (now := digest_of_file(Path(path))) or is_local:  # a cluster may have its own
                 seen.add(now)
         return sorted(path for path, seen in digests.items() if len(seen) > 1)

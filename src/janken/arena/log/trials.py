@@ -32,8 +32,8 @@ class Trials:
         self._run = Work(work.entrants, settings)
         # Under blank labels, which no player can have.
         self._opponents = {
-            "": BuiltIn("random", "random", Uniform),
-            " ": BuiltIn("shape", "shape", partial(Constant, settings.rules.shapes[0])),
+            "": BuiltIn("random", "built-in", "", Uniform),
+            " ": BuiltIn("shape", "built-in", "", partial(Constant, settings.rules.shapes[0])),
         }
         throws = max(settings.throws, _FEWEST_THROWS)
         self._trial = Work(work.entrants | self._opponents, replace(settings, throws=throws))
