@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -22,6 +22,8 @@ from janken.text import printable, quote, using_file
 LARGEST_UNPACKED = 100_000_000  # bytes, which is also Kaggle's limit
 MOST_FILES = 10_000
 
+_TOO_LARGE = "an archive may unpack to at most {} MB"
+_TOO_MANY = "an archive may hold at most {:,} files"
 _MOST_SHOWN = 50
 _LONGEST_NAME, _LONGEST_PATH = 255, 800  # which file systems take
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
@@ -80,13 +82,9 @@ class HandIn:
         for name, path in self.paths():
             with using_file(path), path.open("rb") as file:
                 data = file.read(room + 1)
-            if is_archive_name(name) and "/" not in name and len(data) <= room:
-                found = files_in(data, printable(name))
-            else:
-                found = {name: data}
-            if twice := [
-                inner for inner in found if files.get(inner, found[inner]) != found[inner]
-            ]:
+            is_packed = is_archive_name(name) and "/" not in name and len(data) <= room
+            found = files_in(data, printable(name)) if is_packed else {name: data}
+            if twice := [inner for inner, new in found.items() if files.get(inner, new) != new]:
                 raise InputError(f"it holds two versions of {quote(twice[0])}, so keep only one")
             files |= found
             if (room := room - sum(map(len, found.values()))) < 0:
@@ -198,32 +196,24 @@ def _from_canvas(entries: list[Path]) -> dict[str, dict[str, Path]]:
         is_numbered = bool(found["file_id"]) and uses[found.group("name", "id", "file_id")] == 1
         is_marked = is_numbered or found["page"] is not None
         is_an_id = not re.fullmatch(r"0?\d|20[1-3]\d", found["id"])
-        is_plain = (
-            not found["file_id"] and len(found["id"]) > 2 and "_" not in (found["name"] or "")
-        )
+        name = found["name"] or found["anonymous"]
+        is_plain = not found["file_id"] and len(found["id"]) > 2 and "_" not in name
         if (is_marked or is_plain) and is_marked + is_an_id + ids_differ >= 2:
-            prefix = f"{found['name'] or found['anonymous']}_{found['id']}"
-            pupils.setdefault(prefix, {})[entry] = found["file"]
+            pupils.setdefault(f"{name}_{found['id']}", {})[entry] = found["file"]
     return {prefix: _as_first_named(files) for prefix, files in pupils.items()}
 
 
 def _as_first_named(files: dict[Path, str]) -> dict[str, Path]:
     """Take off what Canvas added, unless two names would clash or a file uses the name as it is."""
-
-    @cache
-    def words() -> set[str]:
-        found = set()
-        for entry in files:
-            with suppress(OSError), entry.open(encoding="utf-8", errors="replace") as file:
-                found.update(re.findall(r"[\w-]+", file.read(_MOST_READ_FOR_NAMES)))
-        return found
-
+    words: set[str] = set()
+    for entry in files if any(map(_RESUBMITTED.search, files.values())) else ():
+        with suppress(OSError), entry.open(encoding="utf-8", errors="replace") as file:
+            words.update(re.findall(r"[\w-]+", file.read(_MOST_READ_FOR_NAMES)))
     first = {entry: _RESUBMITTED.sub("", name) for entry, name in files.items()}
     uses = Counter(first.values())
     named: dict[str, Path] = {}
     for entry, name in files.items():
-        if name != first[entry] and uses[first[entry]] == 1 and Path(name).stem not in words():
-            name = first[entry]
+        name = first[entry] if uses[first[entry]] == 1 and Path(name).stem not in words else name
         named[entry.name if name in named else name] = entry
     return named
 
@@ -249,13 +239,13 @@ def files_in(data: bytes, shown: str) -> dict[str, bytes]:
     try:
         members = _wanted(_in_zip(data) if data.startswith(_ZIP) else _in_tar(data))
         if len(members) > MOST_FILES:
-            raise _too_many()
+            raise InputError(_TOO_MANY.format(MOST_FILES))
         for member in members:
             if not (content := member.open and member.open()):
                 raise InputError(f"{quote(member.name)} in it is a link or a device, not a file")
             files[member.name] = unpacked = content.read(room + 1)
             if (room := room - len(unpacked)) < 0:
-                raise _too_large()
+                raise InputError(_TOO_LARGE.format(LARGEST_UNPACKED // 10**6))
         check_paths(files)
     except InputError as error:
         raise InputError(error.cause, shown) from None
@@ -270,7 +260,7 @@ def _wanted(found: Iterable[_Member | None]) -> list[_Member]:
     members = []
     for count, member in enumerate(found, 1):
         if count > MOST_FILES * _SPARE_FILES:
-            raise _too_many()
+            raise InputError(_TOO_MANY.format(MOST_FILES))
         if member and not _CLUTTER.search(member.name.replace("\\", "/")):
             members.append(member._replace(name=inner_path(member.name)))
     fits = len(members) <= MOST_FILES and sum(one.size for one in members) <= LARGEST_UNPACKED
@@ -310,14 +300,6 @@ def check_paths(files: dict[str, bytes]) -> None:
                 raise InputError(f"{quote(folder)} in it is both a file and a folder")
 
 
-def _too_large() -> InputError:
-    return InputError(f"an archive may unpack to at most {LARGEST_UNPACKED // 10**6} MB")
-
-
-def _too_many() -> InputError:
-    return InputError(f"an archive may hold at most {MOST_FILES:,} files")
-
-
 def _in_tar(data: bytes) -> Iterator[_Member | None]:
     """None stands for a folder."""
     import gzip
@@ -328,7 +310,7 @@ def _in_tar(data: bytes) -> Iterator[_Member | None]:
         with gzip.open(io.BytesIO(data)) as file:
             data = file.read(most + 1)
         if len(data) > most:
-            raise _too_large()
+            raise InputError(_TOO_LARGE.format(LARGEST_UNPACKED // 10**6))
     archive = tarfile.TarFile(fileobj=io.BytesIO(data))
     for member in archive:
         opener = partial(archive.extractfile, member) if member.isfile() else None

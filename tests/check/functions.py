@@ -23,7 +23,7 @@ def run(solution, text):
     out = io.StringIO()
     try:
         solution(text, partial(print, file=out))
-    except (LookupError, ValueError, NameError, ImportError) as error:
+    except (LookupError, ValueError, NameError, ImportError, AssertionError) as error:
         return Run(out.getvalue(), f"{type(error).__name__}: {error}", 1)
     except TimeoutError:
         return Run("", "", -9, stopped="hangs")

@@ -1,5 +1,6 @@
 """Each usual mistake gets its id and the shortest guide that shows it."""
 
+import itertools
 import re
 
 import pytest
@@ -121,7 +122,7 @@ def test_a_bug_on_the_owners_file_is_only_a_note_on_another(name, form, cured_by
 @pytest.mark.parametrize("between", [" ", ", "])
 def test_a_guide_on_one_line(between):
     first, _ = judged(python(), Form(between=between)).faults
-    assert first.description.startswith("on a guide that has all its rounds on one line it ")
+    assert first.description.startswith("on a guide that has its rounds all on one line, with ")
 
 
 @pytest.mark.parametrize("after", ["\n", ""])
@@ -154,7 +155,7 @@ def test_a_solution_that_counts_on_2500_rounds(rounds):
     assert report.verdict == "right"
     assert "it fails on a guide that is much shorter than 2,500 rounds" in report.notes
     (fault,) = judged(solution := python(*looping(rounds), ("(a + 1) % 3", "a + 1"))).faults
-    assert fault.id == "no-wrap-around"
+    assert fault.id == ("no-wrap-around" if "range" in rounds else "unnamed")
     assert_seen(solution, fault)
 
 
@@ -165,6 +166,17 @@ def test_sixteen_bits_are_enough_for_a_real_guide():
 def test_a_bonus_that_carries_over():
     solution = python((f"outcome = {OUTCOME}", "if b == (a + 1) % 3: outcome = 6"), ONLY_PART_1)
     assert found(judged(solution)) == [(1, "no-answer")]
+
+
+def test_a_total_that_differs_from_run_to_run_is_not_taken_for_a_time():
+    luck = itertools.count()
+
+    def solution(text, say):
+        lines, slip = text.splitlines(), next(luck)
+        say(sum(map(PART_1.get, lines)))
+        say(sum(RIGHT[2][line] + slip * (line == "A X") for line in lines))
+
+    assert [fault.part for fault in judged(solution).faults] == [2]
 
 
 def test_a_hang_on_one_round():
@@ -199,6 +211,8 @@ def test_a_crash_that_the_rounds_bring_about_is_wrong(change, faults):
         (("one = two = 0", "one = two = nought"), "it crashes"),
         (each_round("import nothing_at_all"), "it crashes"),
         (('2:", two', '2:", tow'), "part 1 is right, but then it crashes"),
+        (('print("Part 2', 'assert two == 12\nprint("Part 2'), "part 1 is right, but then"),
+        (('print("Part 2', 'assert one == 12032\nprint("Part 2'), "it is right on your guide, but"),
     ],
 )
 def test_any_other_crash_is_unchecked(change, said):

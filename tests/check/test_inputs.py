@@ -43,7 +43,6 @@ def assert_right(top, name, **options):
         ('open("HERE/inputs/2.txt")', "inputs/2.txt"),
         ('open(__import__("sys").argv[1])', "day2/input.txt"),
         ('__import__("sys").stdin', "day2/input.txt"),
-        ('open(input("Which file? "))', "day2/input.txt"),
     ],
 )
 def test_the_guide_is_found(folder, reads, kept_in):
@@ -125,6 +124,12 @@ def test_a_package_above_the_working_folder_says_what_a_script_is(folder):
 def test_a_command(folder, typed):
     solution("sh", ("< input.txt", '< <(cat "$1")'))
     assert_right(folder, typed)
+
+
+def test_a_program_that_asks_for_its_file_is_given_a_command(folder):
+    name = solution("py", (OPEN, 'open(input("Which file? "))'))
+    assert check(name).reason.startswith("it asks a question")
+    assert_right(folder, f"echo {{}} | python {name}")
 
 
 def test_a_named_input(folder):

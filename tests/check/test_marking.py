@@ -87,6 +87,11 @@ def test_a_program_is_run_and_its_helper_is_not(folder):
     assert (mark.name, mark.part1, mark.part2) == ("ada_101", "right", "wrong")
 
 
+def test_a_program_that_the_rounds_crash_is_wrong_and_not_missing(folder):
+    put("class/ada.py", PYTHON.replace("line[2]", "line[1]"))
+    assert grades(check_class("class")) == {"ada": ("wrong", "wrong")}
+
+
 def test_two_parts_from_canvas(folder):
     for part in (1, 2):
         put(f"class/pupil_4412_9021{part}_part-{part}.awk", awk(part))
@@ -108,10 +113,11 @@ def test_no_pupils_code_is_left_after_sigterm(folder):
     temporary, record = folder / "tmp", folder / "record"
     temporary.mkdir()
     environment = os.environ | {"TMPDIR": str(temporary), "RECORD": str(record)}
-    with subprocess.Popen([*JANKEN, "check", "--class", "class"], env=environment) as process:
+    command = [*JANKEN, "check", "--class", "class", "--timeout", "100"]
+    with subprocess.Popen(command, env=environment) as process:
         wait_until(record.exists, 60)
         process.terminate()
-    wait_until(lambda: not os.listdir(temporary), 60)
+    assert (process.returncode, os.listdir(temporary)) == (130, [])
 
 
 def test_everyone_is_judged_on_one_guide_in_one_spelling(folder):

@@ -61,7 +61,7 @@ def test_one_part_opens_the_example():
     put("input.txt", guide())
     put("small.txt", EXAMPLE)
     again = '2:", sum({"A Y": 4, "B X": 1, "C Z": 7}[r[:3]] for r in open("small.txt"))'
-    assert found(check(solution("py", ('2:", two', again)), mend=False)) == [(2, "wrong-file")]
+    assert found(check(solution("py", ('2:", two', again)), mend=False)) == [(2, "constant-answer")]
 
 
 @pytest.mark.parametrize(

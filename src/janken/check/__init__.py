@@ -5,8 +5,7 @@ In the order of a check, which `api` follows:
     programs, languages           how to start it
     workspace, running            in a clean copy, and under limits
     probes, inputs, feeding       how to give it a guide
-    evidence, output              the numbers that it prints
-    candidates, answers           which of them answers which part
+    evidence, output, answers     the numbers that it prints, and which answers which part
     judging, causes, own_files    the verdict on its logic, and on the user's own files
     case, mending                 the line to change
     report, marking               the words for one solution, and for a class

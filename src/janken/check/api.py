@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from janken.check.answers import Part, Terms
 from janken.check.case import Case
@@ -19,7 +19,7 @@ from janken.check.judging import judge
 from janken.check.mending import find_mend
 from janken.check.output import part_named
 from janken.check.own_files import as_it_stands, note_for_a_class, trouble_with
-from janken.check.probes import EXAMPLE, FULL, Form, GuideFile, Probe
+from janken.check.probes import FULL, Form, GuideFile, Probe
 from janken.check.programs import left_out_of, prepare, solutions_in, widen
 from janken.check.referees import check_referee, is_referee
 from janken.check.report import WRONG_FILE, Answer, Report, Unchecked
@@ -112,24 +112,20 @@ class Checker:
     input: Path | None
     part: Part
     timeout: float
-    mend: bool = False
+    mend: bool
     common: GuideFile | None = None
     cancelled: Event = field(default_factory=Event)
 
     @classmethod
-    def of(
-        cls, folder: Name, input: Name | None, part: Part, timeout: float, mend: bool = False
-    ) -> "Checker":
+    def of(cls, folder: Name, input: Name | None, part: Part, timeout: float, mend: bool) -> Self:
         if not 0 < timeout < math.inf:
             raise InputError(f"the timeout must be a number of seconds above 0, not {timeout!r}")
-        working = Path(folder).resolve()
-        if not working.is_dir():
+        if not (working := Path(folder).resolve()).is_dir():
             raise InputError("no such folder", printable(os.fspath(folder)))
         named = None if input is None else (working / input).resolve()
         if named and named.is_dir():
             raise InputError("the input is a file, and this is a folder", printable(str(input)))
-        if part is not None and part != "both":
-            checked_part(part)
+        part = part if part is None or part == "both" else checked_part(part)
         return cls(working, named, part, timeout, mend)
 
     def check(self, solution: str) -> Report:
@@ -170,18 +166,17 @@ class Checker:
     def _judge(self, subject: Subject, found: Found, guides: list[GuideFile]) -> Report:
         """Its logic, then what it does on the user's own files, and then the mend."""
         program, setup = subject.program, found.setup
-        examples = [EXAMPLE, *(guide.rounds for guide in guides if guide.is_example)]
-        terms = Terms(self.part, part_named(program.name), examples, _prints_none(program.source))
+        terms = Terms(self.part, part_named(program.name), _prints_none(program.source))
         judgement = judge(found.evidence, terms)
         report = as_it_stands(subject, found, guides, judgement, not (self.input or self.common))
         if self.common:
             notes = note_for_a_class(subject, found, judgement)
             report = replace(report, notes=(*report.notes, *notes))
-        can_mend = self.mend and bool(report.faults)
-        if any(fault.id == WRONG_FILE for fault in report.faults):  # it has to open the real guide
-            can_mend = can_mend and bool(found.yours and not trouble_with(found.yours.path))
+        if is_astray := any(fault.id == WRONG_FILE for fault in report.faults):
             setup = setup._replace(files=(found.yours.path,) if found.yours else ())
-        if can_mend and (mend := find_mend(case := Case(subject, setup, terms, judgement, report))):
+        has_a_guide = not is_astray or (found.yours and not trouble_with(found.yours.path))
+        case = Case(subject, setup, terms, judgement, report)
+        if self.mend and report.faults and has_a_guide and (mend := find_mend(case)):
             return case.mended(mend)
         if judgement.doubt:
             return Report("", "unchecked", reason=judgement.doubt, answers=report.answers)

@@ -48,16 +48,14 @@ class Case:
         """The whole check: right at full size in all its parts, and with no new crash."""
         before, evidence = self._evidence, Evidence(runner, self._evidence.own)
         try:
-            report, answers, _ = judge(evidence, self._terms)
+            report = judge(evidence, self._terms).report
         except Unchecked:
             return False
-        if report.faults or not (self._one_is_enough or set(report.parts) >= set(self.parts)):
+        has_all = self._one_is_enough or set(report.parts) >= set(self.parts)
+        if report.faults or not (report.parts and has_all):
             return False
-        full = evidence.realistic(evidence.form)[-1]
-        if not all(answer.is_right(full) for answer in answers if answer.place):
-            return False
-        waited = before.seen[before.opening].run.waits
-        if evidence.seen[full].run.crashed and not (waited and evidence.seen[full].run.waits):
+        run, waited = evidence.seen[evidence.own].run, before.seen[before.opening].run.waits
+        if run.crashed and not (waited and run.waits):
             return False
         self._mended_parts = report.parts
         return True

@@ -3,15 +3,16 @@
 A cause is named only if it predicts every run so far.
 """
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
-from typing import NamedTuple
 
 from janken.check.evidence import Behaviour
 from janken.check.output import MOST_DIGITS
 from janken.check.probes import Form, Probe
 from janken.check.report import Fault
-from janken.guide.mistakes import WRONG_SCORINGS, WRONG_SUMS, Table, plain_sum
+from janken.guide.mistakes import WRONG_SCORINGS, WRONG_SUMS, Table
 from janken.guide.rounds import KINDS, Round
+from janken.guide.tally import Tally
 from janken.referee import OUTCOME_POINTS, Shape
 from janken.text import counted, listing
 
@@ -19,19 +20,16 @@ from janken.text import counted, listing
 _OF_CODE = ("negative-remainder", "higher-wins", "no-wrap-around")
 _LONG = 50  # rounds: in so many it has met every kind, so what then fails is the length
 
-
-class Cause(NamedTuple):
-    id: str
-    description: str
+Cause = tuple[str, str]  # an id and a description
 
 
 def explain(answer: Behaviour, failing: Probe) -> Fault:
     """The fault that shows on guides of a failing probe's form."""
-    known = answer.known(failing.form)
+    evidence, known = answer.evidence, answer.known(failing.form)
     if len(known) > 1 and len(totals := set(map(answer.on, known))) == 1 and any(totals):
         return answer.fault("constant-answer", "it prints the same for every guide", known[0])
-    probe, singles = shortest_wrong(answer, failing), answer.of_one_kind(failing.form)
-    number = answer.number_in(answer.evidence.ask(failing))
+    probe, singles = shortest_wrong(answer, failing), evidence.of_one_kind(failing.form)
+    number = answer.number_in(evidence.ask(failing))
     if number and number.text.isdigit() and len(number.text) > MOST_DIGITS:
         return answer.fault("joined-as-text", "it prints a row of digits, and no sum", probe)
     if number and number.series.label is None:
@@ -59,7 +57,8 @@ def explain(answer: Behaviour, failing: Probe) -> Fault:
 def shortest_wrong(answer: Behaviour, failing: Probe) -> Probe:
     """A probe of one round or two, or else the shortest start of the failing one."""
     rounds, form = failing
-    if (single := answer.first_wrong(answer.of_one_kind(form))) or answer.needs_full_size:
+    single = answer.first_wrong(answer.evidence.of_one_kind(form))
+    if single or answer.evidence.needs_full_size:
         return single or failing
     if pair := answer.first_wrong(Probe(two, form) for two in (rounds[:2], rounds[:1] * 2)):
         return pair
@@ -74,59 +73,54 @@ def shortest_wrong(answer: Behaviour, failing: Probe) -> Probe:
 def wrong_sum(answer: Behaviour, form: Form, table: Table) -> Cause | None:
     """The way to add up these points wrongly that predicts every run, if there is one."""
     fitting = _fitting_sums(answer, form, table)
-    return _one_of(fitting) if fitting and all(cause.id for cause in fitting) else None
+    return _one_of(fitting) if fitting and all(name for name, _ in fitting) else None
 
 
 def _fitting_sums(answer: Behaviour, form: Form, table: Table) -> list[Cause]:
     """Each way to add up that predicts every run. The right way has no id."""
     probes = answer.known(form)
-    if answer.needs_full_size:
+    if answer.evidence.needs_full_size:
         probes = [probe for probe in probes if len(probe.rounds) == len(answer.evidence.full)]
     elif all(answer.on(probe) is None for probe in probes if len(probe.rounds) == 1):
         probes = [probe for probe in probes if len(probe.rounds) > 1]
     if len(probes) < 2:
         return []
-    extra = (answer.on(probes[-1]) or 0) - plain_sum(probes[-1].tally, table)
+    extra = (answer.on(probes[-1]) or 0) - sum(table[kind] for kind in probes[-1].rounds)
     predictions = zip(*(_sums(probe, table, extra) for probe in probes), strict=True)
     printed = list(map(answer.on, probes))
     return [way[0][0] for way in predictions if [total for _, total in way] == printed]
 
 
 def _sums(probe: Probe, table: Table, extra: int) -> Iterator[tuple[Cause, int]]:
-    tally, points = probe.tally, [table[kind] for kind in probe.rounds]
-    yield Cause("", ""), sum(points)
-    yield Cause("extra-points", f"the total is {extra:+} on every guide"), sum(points) + extra
+    points = [table[kind] for kind in probe.rounds]
+    tally = Tally(Counter(probe.rounds), [probe.rounds[0]], probe.rounds[-1])
+    yield ("", ""), sum(points)
+    yield ("extra-points", f"the total is {extra:+} on every guide"), sum(points) + extra
     for name, description, total in WRONG_SUMS:
         if name != "blank-line-scored":  # which only a guide of another form can show
-            yield Cause(name, _without_code(description)), total(tally, table)
+            yield (name, _without_code(description)), total(tally, table)
     for half in (points[::2], points[1::2]):
-        yield Cause("every-other-round", "only every other round is scored"), sum(half)
-    kept = {kind.opponent: table[kind] for kind in probe.rounds}
-    seen = "only the last round for each of the opponent's shapes is kept"
-    yield Cause("equal-rounds-once", seen), sum(kept.values())
+        yield ("every-other-round", "only every other round is scored"), sum(half)
 
 
 def _unexplained(answer: Behaviour, probe: Probe) -> Cause:
     *before, last = probe.rounds
     failure = answer.failure(probe)
-    if not before or answer.needs_full_size:
-        return Cause("unnamed", f"it {failure}")
+    if not before or answer.evidence.needs_full_size:
+        return "unnamed", f"it {failure}"
     if answer.on(probe) == last.points(answer.part):
-        return Cause("total-reset", f"the total starts again at {last}")
+        return "total-reset", f"the total starts again at {last}"
     seen = f"it is right on {counted(len(before), 'round')} and {failure} on one more"
-    return Cause("long-guide" if len(before) >= _LONG else "unnamed", seen)
+    return "long-guide" if len(before) >= _LONG else "unnamed", seen
 
 
 def _wrong_table(table: Table, part: int) -> Cause:
     facts = _plain_facts(table, part)
     causes = [
-        Cause(name, facts.description if name in _OF_CODE else _without_code(description))
+        (name, facts[1] if name in _OF_CODE else _without_code(description))
         for name, description, points in WRONG_SCORINGS[part]
         if all(points(kind) == table[kind] for kind in KINDS)
     ]
-    for shape in () if causes else Shape:
-        if all(table[kind] == Round(shape, kind.second).points(part) for kind in KINDS):
-            causes.append(Cause("always-true", f"every round is scored as if against {shape}"))
     return _one_of(causes) if causes else facts
 
 
@@ -139,18 +133,18 @@ def _plain_facts(table: Table, part: int) -> Cause:
     wrong = [kind for kind in KINDS if table[kind] != kind.points(part)]
     if len(wrong) <= 2:
         cells = ", and ".join(f"{k} is worth {table[k]}, not {k.points(part)}" for k in wrong)
-        return Cause(("one-round-wrong", "two-rounds-wrong")[len(wrong) - 1], cells)
+        return ("one-round-wrong", "two-rounds-wrong")[len(wrong) - 1], cells
     if len(extras := {table[kind] - kind.points(part) for kind in KINDS}) == 1:
         amount = f"{abs(extra := extras.pop())} too {'much' if extra > 0 else 'little'}"
-        return Cause("every-round-off", f"every round is worth {amount}")
+        return "every-round-off", f"every round is worth {amount}"
     if shapes := worth(lambda k: k.you(part), lambda k: OUTCOME_POINTS[k.outcome(part)]):
         points = listing([str(shapes[shape]) for shape in Shape], "and")
-        return Cause("shape-points", f"rock, paper and scissors are worth {points}, not 1, 2 and 3")
+        return "shape-points", f"rock, paper and scissors are worth {points}, not 1, 2 and 3"
     if outcomes := worth(lambda k: k.outcome(part), lambda k: k.you(part).points):
         points = listing([str(outcomes[outcome]) for outcome in OUTCOME_POINTS], "and")
         seen = f"a loss, a draw and a win are worth {points}, not 0, 3 and 6"
-        return Cause("outcome-points", seen)
-    return Cause("wrong-table", f"{listing(map(str, wrong), 'and')} get the wrong points")
+        return "outcome-points", seen
+    return "wrong-table", f"{listing(map(str, wrong), 'and')} get the wrong points"
 
 
 def _without_code(description: str) -> str:
@@ -162,4 +156,4 @@ def _one_of(causes: list[Cause]) -> Cause:
     if len(dict(causes)) == 1:
         return causes[0]
     listed = "; or ".join(f"{description} ({name})" for name, description in causes)
-    return Cause("unnamed", f"several causes fit, and the runs cannot tell them apart: {listed}")
+    return "unnamed", f"several causes fit, and the runs cannot tell them apart: {listed}"

@@ -78,8 +78,8 @@ class Evidence:
         shorter = [mixed(len(self.full), *ends)] if self.needs_full_size else [FIRST, SECOND]
         return [Probe(rounds, form) for rounds in (*shorter, self.full)]
 
-    def of_one_kind(self, form: Form, at_full_size: bool = False) -> list[Probe]:
-        size = len(self.full) if at_full_size or self.needs_full_size else 1
+    def of_one_kind(self, form: Form) -> list[Probe]:
+        size = len(self.full) if self.needs_full_size else 1
         return [Probe((kind,) * size, form) for kind in KINDS]
 
     def _openings(self) -> Iterator[Probe]:
@@ -130,16 +130,6 @@ class Behaviour:
 
     def first_wrong(self, probes: Iterable[Probe]) -> Probe | None:
         return next(filter(self.is_wrong, probes), None)
-
-    @cached_property
-    def needs_full_size(self) -> bool:
-        """Whether only a guide of the real size gets a total that such a guide could have."""
-        probes = self.evidence.realistic(self.evidence.opening.form)
-        possible = [1 <= (self.on(probe) or 0) / len(probe.rounds) <= 20 for probe in probes]
-        return self.evidence.needs_full_size or possible == [False, False, True]
-
-    def of_one_kind(self, form: Form) -> list[Probe]:
-        return self.evidence.of_one_kind(form, self.needs_full_size)
 
     def failure(self, probe: Probe) -> str:
         """What it does on a probe on which it is wrong, as words after "it"."""

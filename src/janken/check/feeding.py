@@ -50,7 +50,8 @@ class Discovery:
             run, rights = evidence.seen[evidence.first].run, evidence.rights(evidence.first)
             if self._runs.setdefault(_gist(run), evidence) is not evidence:
                 continue
-            if rights < len(PARTS) and (better := list(self._asked_for(setup, run))):
+            name = inputs.missing_file(f"{run.out}\n{run.err}") if rights < len(PARTS) else None
+            if name and (better := list(self._opening(setup, name))):
                 waiting += better
             elif run.stopped or evidence.follows(evidence.first):
                 return self._by_argument(found) if run.drained_input and rights < 2 else found
@@ -80,7 +81,7 @@ class Discovery:
         files = (self._named,) if self._named else self._like(plain[0]) if plain else ()
         yield (setup := Setup(self._program.recipe.start, self._program.folders[0], files))
         if not self._named:
-            yield setup._replace(path_given="as an argument")
+            yield setup._replace(as_an_argument=True)
         yield from (setup._replace(folder=up) for up in self._program.folders[1:])
 
     def _unlikely(self, setup: Setup) -> Iterator[Setup]:
@@ -97,14 +98,6 @@ class Discovery:
     def _like(self, guide: GuideFile) -> tuple[Path, ...]:
         """All real guides of one form are replaced together."""
         return tuple(g.path for g in self.guides if g.form == guide.form and not g.is_example)
-
-    def _asked_for(self, setup: Setup, run: Run) -> Iterator[Setup]:
-        """Those that give it the file whose lack it complains of."""
-        name = inputs.missing_file(f"{run.out}\n{run.err}")
-        if name and re.fullmatch("[ABC] [XYZ]", Path(name).stem):  # it took a round for a name
-            yield setup._replace(path_given="on standard input")
-        elif name:
-            yield from self._opening(setup, name)
 
     def _opening(self, setup: Setup, name: str) -> Iterator[Setup]:
         """For a file that it opens: from a folder where the name is good, and then as it is."""
@@ -148,7 +141,7 @@ class Discovery:
 
     def _by_argument(self, found: Found) -> Found:
         """Standard input can be read only once, and `fileinput.input()` may be called twice."""
-        other = self._tried(found.setup._replace(path_given="as an argument"))
+        other = self._tried(found.setup._replace(as_an_argument=True))
         outputs = (each.evidence.seen[each.evidence.first] for each in (found, other))
         before, after = (sum(bool(n.value) for n in output.numbers) for output in outputs)
         return other if after > before else found

@@ -12,23 +12,19 @@ from janken.check.programs import Program
 from janken.check.workspace import Scratch, TooLarge
 
 _INPUT_NAME = re.compile(r"(?i).*(\.(txt|in|dat|data|csv|input|text)|(input|data|puzzle)\w*)")
-_NO_INPUT_NAME = re.compile(r"(?i)session|cookie|token|\.env|\.json$|out(put)?\b|^/(dev|proc)/")
+# A round is taken for a name by a program that asks which file to read.
+_NO_INPUT_NAME = re.compile(r"(?i)session|cookie|token|\.env|\.json$|out(put)?\b|^[ABC] [XYZ]\b")
 _LITERAL = re.compile(r"""["'`\0]([^"'`\0\n{}$%*<>]{1,200})(?=["'`\0])|[<\s=]([\w./-]+\.txt)\b""")
 NOT_THERE = re.compile(
     r"(?i)no such file|not ?found|nosuchfile|enoent|does(n't| not) exist"
     r"|(cannot|can't|could ?n[o']t|failed to|unable to) (open|read|find|load)|no matching files"
 )
-_NAMES_IN_AN_ERROR = [
-    re.compile(pattern)
-    for pattern in (
-        r"(?:FileNotFound|NoSuchFile)Exception: (.+?)(?: \(|$)",
-        r"(?:directory|open|file|read),?:? ['\"`](.+?)['\"`]",
-        r"rb_sysopen - (.+) \(",
-        r"\w\((.+?)\): [Ff]ailed to open",
-        r"(?:open |read |pattern |: |^)([^:]+): (?i:no such file|no matching files)",
-        r"(?i)([^\s'\"`:(]+(?:\.txt|\.in|input))\b",
-    )
-]
+_NAMES_IN_AN_ERROR = (
+    r"(?:FileNotFound|NoSuchFile)Exception: (.+?)(?: \(|$)",
+    r"(?:directory|open|file|read),?:? ['\"`](.+?)['\"`]",
+    r"(?:open |read |pattern |: |^)([^:]+): (?i:no such file|no matching files)",
+    r"(?i)([^\s'\"`:(]+(?:\.txt|\.in|input))\b",
+)
 # In quotes, or bare as in a shell; but not where it is joined on, as in `here + "/input.txt"`.
 _ROOT = r"[A-Za-z]:[\\/]" if os.name == "nt" else r"(?:/|~/|\$HOME/)"
 _ABSOLUTE = re.compile(
@@ -65,8 +61,8 @@ def missing_file(output: str) -> str | None:
     for line in reversed(output[-5000:].splitlines()):
         if len(line) < 1000 and NOT_THERE.search(line):
             for pattern in _NAMES_IN_AN_ERROR:
-                if (match := pattern.search(line)) and _may_be_input(name := match[1].strip()):
-                    return name.replace("\\\\", "\\")
+                if (match := re.search(pattern, line)) and _may_be_input(match[1].strip()):
+                    return match[1].strip().replace("\\\\", "\\")
     return None
 
 

@@ -78,10 +78,7 @@ def _places(evidence: Evidence, terms: Terms) -> tuple[dict[int, Place], list[st
         if evidence.digits(probe) != evidence.digits(probe, again=True):
             raise Unchecked("it prints other numbers each time, on the same guide")
         if evidence.rights(evidence.own):
-            raise Unchecked(
-                "it prints your guide's answer whatever the probe; "
-                "if it keeps its answers in a file, remove that"
-            )
+            raise Unchecked("it prints your guide's answer whatever the probe, as if from a file")
     evidence.gather()
     return choose(evidence, terms)
 
@@ -105,7 +102,7 @@ def _failing_probe(answer: Behaviour) -> Probe | None:
         run = evidence.seen.get(full, evidence.seen[evidence.first]).run
         raise Unchecked(f"on a long guide {run.why_no_answer}")
     # Some mistakes show only with a certain round at one end.
-    suspects = [p.rounds for p in (*shorter, *answer.of_one_kind(form)) if answer.is_wrong(p)]
+    suspects = [p.rounds for p in (*shorter, *evidence.of_one_kind(form)) if answer.is_wrong(p)]
     size = len(full.rounds)
     return answer.first_wrong(Probe(mixed(size, r[0], r[-1]), form) for r in suspects[:3])
 
@@ -116,18 +113,19 @@ def _fault(answer: Behaviour, failing: Probe) -> Fault:
     forms = [evidence.opening.form] if evidence.stops else form.neighbours()  # each stop takes long
     others = [failing._replace(form=other) for other in forms]
     if not (better := next(filter(answer.is_right, others), None)):
-        if not (evidence.stops or answer.needs_full_size) and (kept := _newline_kept(answer)):
+        if not (evidence.stops or evidence.needs_full_size) and (kept := _newline_kept(answer)):
             return kept
         is_silent = all(answer.on(probe) is None for probe in answer.known(form))
         if not (better := next((p for p in others if is_silent and answer.on(p)), None)):
             return explain(answer, failing)
     (name, guide), probe = form.unlike(better.form), shortest_wrong(answer, failing)
-    cause = wrong_sum(answer, form, {kind: kind.points(answer.part) for kind in KINDS})
-    if cause and cause.id == "extra-points" and name in ("final-newline", "final-blank-line"):
-        seen = f"the empty text after the final newline is scored, so {cause.description}"
+    right = {kind: kind.points(answer.part) for kind in KINDS}
+    cause, seen = wrong_sum(answer, form, right) or ("", "")
+    if cause == "extra-points" and name in ("final-newline", "final-blank-line"):
+        seen = f"the empty text after the final newline is scored, so {seen}"
         return answer.fault("blank-line-scored", seen, probe)
-    if cause and "-line-" in cause.id and name != "line-ends":
-        return answer.fault(cause.id, f"on {guide}, {cause.description}", probe)
+    if "-line-" in cause and name != "line-ends":
+        return answer.fault(cause, f"on {guide}, {seen}", probe)
     return answer.fault(name, f"on {guide} it {answer.failure(probe)}", probe)
 
 
@@ -151,5 +149,5 @@ def _notes_on(answer: Behaviour) -> Iterator[str]:
     for other in form.neighbours():
         if answer.is_wrong(sample._replace(form=other)):
             yield f"it fails on {other.unlike(form)[1]}"
-    if answer.needs_full_size or answer.first_wrong([sample, *answer.of_one_kind(form)]):
+    if evidence.needs_full_size or answer.first_wrong([sample, *evidence.of_one_kind(form)]):
         yield f"it fails on a guide that is much shorter than {len(full.rounds):,} rounds"

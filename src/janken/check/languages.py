@@ -32,9 +32,9 @@ class Recipe(NamedTuple):
 
 # For each suffix, the first of these that is installed.
 _INTERPRETERS = {
+    **dict.fromkeys((".js", ".cjs", ".mjs"), ("node", "bun", "deno run -A")),
+    **dict.fromkeys((".sh", ".bash"), ("bash", "sh")),
     ".awk": ("gawk -f", "awk -f"),
-    ".bash": ("bash",),
-    ".cjs": ("node", "bun"),
     ".clj": ("bb", "clj -M", "clojure"),
     ".dart": ("dart run",),
     ".exs": ("elixir",),
@@ -43,11 +43,9 @@ _INTERPRETERS = {
     ".groovy": ("groovy",),
     ".hs": ("runghc",),
     ".jl": ("julia",),
-    ".js": ("node", "bun", "deno run -A"),
     ".kts": ("kotlin",),
     ".lisp": ("sbcl --script", "clisp"),
     ".lua": ("lua", "lua5.4", "luajit"),
-    ".mjs": ("node", "bun", "deno run -A"),
     ".ml": ("ocaml",),
     ".php": ("php",),
     ".pl": ("perl",),
@@ -58,7 +56,6 @@ _INTERPRETERS = {
     ".rkt": ("racket",),
     ".scala": ("scala-cli run", "scala -nc"),  # or else Scala 2 leaves a server running
     ".scm": ("guile -s",),
-    ".sh": ("bash", "sh"),
     ".swift": ("swift",),
     ".tcl": ("tclsh",),
     ".zig": ("zig run",),
@@ -244,14 +241,11 @@ def _dotnet(file: Path, scratch: Scratch) -> Recipe:
 
 
 def _typescript(file: Path, scratch: Scratch) -> Recipe:
-    """Node runs it from version 22, and takes an `enum` only under the first of these flags."""
+    """Node runs it from version 22, and takes an `enum` only under a flag, where it has that."""
     choices = ["tsx", "bun", "ts-node -T", "deno run -A"]
-    for flag in ("--experimental-transform-types", "--experimental-strip-types"):
-        node = shutil.which("node")
-        if node and not subprocess.run([node, flag, "-e", "0"], capture_output=True).returncode:
-            choices.append(f"node --no-warnings {flag}")
-            break
-    return _run([*_installed(file, *choices), file])
+    options = shutil.which("node") and subprocess.getoutput("node --help")
+    flags = re.findall("--experimental-transform-types", options or "")
+    return _run([*_installed(file, *choices, " ".join(["node --no-warnings", *flags[:1]])), file])
 
 
 _OWN_RECIPES: Mapping[str, Callable[[Path, Scratch], Recipe]] = {

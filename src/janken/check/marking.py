@@ -1,7 +1,6 @@
 """Marks a class: a row for every hand-in, each judged in both parts on the same guide."""
 
 import re
-import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,7 +11,7 @@ from janken.check.api import TIMEOUT, Checker, Name, Progress, on_all_cores
 from janken.check.languages import has_main, is_source, read_source
 from janken.check.output import part_named
 from janken.check.probes import FULL, Form, GuideFile, guide_in
-from janken.check.programs import is_test_or_header, sources_in, why_no_solution
+from janken.check.programs import TEST_OR_HEADER, sources_in, why_no_solution
 from janken.check.report import EITHER_PART, Report
 from janken.check.workspace import Scratch
 from janken.errors import InputError
@@ -57,9 +56,7 @@ def check_class(
     """
     checker = replace(Checker.of(folder, None, None, timeout, mend), common=_common_guide(guide))
     found = hand_ins(folder, [guide, *passed_over])
-    with Scratch() as scratch:
-        mark = partial(_mark, checker=checker, unpack_in=scratch.own)
-        return on_all_cores(mark, found, checker.cancelled, progress)
+    return on_all_cores(partial(_mark, checker=checker), found, checker.cancelled, progress)
 
 
 def _common_guide(path: Name | None) -> GuideFile:
@@ -72,11 +69,10 @@ def _common_guide(path: Name | None) -> GuideFile:
     return guide._replace(is_example=False)
 
 
-def _mark(hand_in: HandIn, checker: Checker, unpack_in: Path) -> Mark:
-    with tempfile.TemporaryDirectory(dir=unpack_in) as temporary:
-        top = Path(temporary)
+def _mark(hand_in: HandIn, checker: Checker) -> Mark:
+    with Scratch() as scratch:
         try:
-            files = hand_in.files()
+            files, top = hand_in.files(), scratch.own
             write_files(files.items(), top)
             programs = [path.relative_to(top).as_posix() for path in _programs(top)]
             reports = tuple(map(replace(checker, working=top).check, programs[:MOST_PROGRAMS]))
@@ -100,9 +96,7 @@ def _mark(hand_in: HandIn, checker: Checker, unpack_in: Path) -> Mark:
         elif grade == "unchecked" and all(report.verdict != "unchecked" for report in reports):
             feedback.append(f"Part {part} is right in one file and wrong in another; hand in one.")
     if unrun := programs[MOST_PROGRAMS:]:
-        feedback.append(
-            f"At most {MOST_PROGRAMS} programs are run, which left out {printable(some(unrun))}."
-        )
+        feedback.append(f"Past the limit of {MOST_PROGRAMS} programs: {printable(some(unrun))}.")
     return Mark(hand_in.name, grades[1], grades[2], "\n\n".join(feedback), reports)
 
 
@@ -110,8 +104,9 @@ def _programs(top: Path) -> list[Path]:
     """Its source files, without tests, helpers and other days', unless that leaves none."""
     found = sources_in(top)
     doubts = {path: why_no_solution(path, top) or "" for path in found}
-    own = {path for path in found if not is_test_or_header(path)}
-    imports = {path: _imported_words(path) - {path.stem} for path in found}
+    own = {path for path in found if not TEST_OR_HEADER.search(path.name)}
+    lines = {path: " ".join(_IMPORT.findall(read_source(path))) for path in found}
+    imports = {path: {*re.findall(r"[\w-]+", lines[path])} - {path.stem} for path in found}
     imported = set().union(*(imports[path] for path in own))
     of_the_puzzle = {path.stem for path in own if part_named(path.stem) or not doubts[path]}
 
@@ -128,14 +123,10 @@ def _programs(top: Path) -> list[Path]:
     return found
 
 
-def _imported_words(path: Path) -> set[str]:
-    return set(re.findall(r"[\w-]+", " ".join(_IMPORT.findall(read_source(path)))))
-
-
 def _grade(reports: tuple[Report, ...], part: int) -> Grade:
     """A number that could be for either part counts for the one that no other file answers."""
     definite = [r for r in reports if part in r.parts and EITHER_PART not in r.notes]
-    answering = definite or [report for report in reports if part in report.parts]
+    answering = definite or [r for r in reports if any(fault.part == part for fault in r.faults)]
     is_wrong = {any(fault.part == part for fault in report.faults) for report in answering}
     if len(is_wrong) == 1:
         return "wrong" if is_wrong.pop() else "right"

@@ -42,7 +42,6 @@ _LABELLED_TEXT = re.compile(rf"(?i){_LABEL}(\S*[\w\[(].*)")
 _FRAME = re.compile(r"(?m)^\s+(at|File) .*")  # of a stack that it printed itself
 _WORD = re.compile(r"[^\W\d_]+")
 _CLOSING_WORD = re.compile(r"(?i)\b(done|end|finished|completed?)\b")
-_TOO_MANY_DIGITS = re.compile(rf"(\d{{{MOST_DIGITS + 1}}})\d+")
 _LONGEST_LINE = 400
 _MOST_LINES = 60_000
 
@@ -126,12 +125,12 @@ class Output:
 
 def part_named(text: str) -> int | None:
     """The part that a text names, if it names only one."""
-    parts = {_part(mention) for mention in _PART_MENTION.finditer(text)}
+    parts = {part for _, part in _mentions(text)}
     return parts.pop() if len(parts) == 1 else None
 
 
-def _part(mention: re.Match[str]) -> int:
-    return 1 if mention[1] or mention[3] else 2
+def _mentions(text: str) -> list[tuple[int, int]]:
+    return [(m.start(), 1 if m[1] or m[3] else 2) for m in _PART_MENTION.finditer(text)]
 
 
 def _set_apart(text: str, probe: Probe) -> str:
@@ -147,15 +146,14 @@ def _set_apart(text: str, probe: Probe) -> str:
 
 def _numbers(text: str, on_stderr: bool) -> Iterator[Number]:
     """A line that names a part and holds no number is a heading, and labels all below it."""
-    lines = _LABELLED_LIST.sub(r"\1...", _TOO_MANY_DIGITS.sub(r"\1", text)).splitlines()
+    lines = _LABELLED_LIST.sub(r"\1...", text).splitlines()
     del lines[_MOST_LINES // 2 : -_MOST_LINES // 2]
-    heading, lead_in = None, ""
+    heading = None
     for line in lines:
         if len(line) > _LONGEST_LINE:
             line = f"{line[: _LONGEST_LINE // 2]} ... {line[-_LONGEST_LINE // 2 :]}"
-        numbers = _in_line(line, on_stderr, heading, lead_in)
+        numbers = _in_line(line, on_stderr, heading)
         yield from numbers
-        lead_in = line.lower() if not numbers and line.rstrip().endswith(":") else ""
         if _PART_MENTION.search(line):
             closes = numbers or _TIME_OR_DATE.search(line) or _CLOSING_WORD.search(line)
             heading = None if closes else part_named(line)
@@ -164,9 +162,9 @@ def _numbers(text: str, on_stderr: bool) -> Iterator[Number]:
 
 
 @lru_cache(maxsize=4096)
-def _in_line(line: str, on_stderr: bool, heading: int | None, lead_in: str) -> tuple[Number, ...]:
+def _in_line(line: str, on_stderr: bool, heading: int | None) -> tuple[Number, ...]:
     rest = _NO_TOTAL.sub(lambda match: "\0" * len(match[0]), line.replace("\0", " "))
-    mentions = [(mention.start(), _part(mention)) for mention in _PART_MENTION.finditer(rest)]
+    mentions = _mentions(rest)
     for pattern in (_PART_MENTION, _DAY, _TIME_OR_DATE, _LABEL_DIGIT):
         rest = pattern.sub(lambda match: " " * len(match[0]), rest)
     matches = list(_NUMBER.finditer(rest))
@@ -175,21 +173,14 @@ def _in_line(line: str, on_stderr: bool, heading: int | None, lead_in: str) -> t
     in_a_list = "]" if rest.rstrip().endswith("]") else ""
     numbers, start = [], 0
     for match in matches:
-        if labels_follow:
-            part: int | None = next(part for at, part in mentions if at > match.start())
-        else:
-            part = next((part for at, part in mentions[::-1] if at < match.start()), heading)
+        earlier = [heading, *(part for at, part in mentions if at < match.start())]
+        part = mentions[len(earlier) - 1][1] if labels_follow else earlier[-1]
         before = _WORD.findall(rest[start : match.start()].lower())
         after = _WORD.findall(rest[match.end() :].lower()) if match is matches[-1] else []
         series = Series(on_stderr, part, " ".join(before[-2:] or after[:2]) + in_a_list)
-        text, words = line[match.start() : match.end()], " ".join(before + after) or lead_in
-        numbers.append(Number(_value(match), text, line, series, words))
+        text, words = line[match.start() : match.end()], " ".join(before + after)
+        whole = (match[1] or "") + re.sub(r"\D", "", match[2] or "")
+        is_whole = match[2] and len(whole) <= MOST_DIGITS and not (match[3] or "").strip(".0")
+        numbers.append(Number(int(whole) if is_whole else None, text, line, series, words))
         start = match.end()
     return tuple(numbers)
-
-
-def _value(match: re.Match[str]) -> int | None:
-    sign, digits, fraction = match.groups()
-    if not digits or len(digits) > MOST_DIGITS or (fraction or "").strip(".0"):
-        return None
-    return int((sign or "") + re.sub(r"\D", "", digits))

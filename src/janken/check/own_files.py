@@ -4,7 +4,6 @@ import os
 from dataclasses import astuple, replace
 from pathlib import Path
 
-from janken.check.evidence import Behaviour
 from janken.check.feeding import Found
 from janken.check.judging import Judgement
 from janken.check.languages import is_source, read_source
@@ -23,11 +22,8 @@ def as_it_stands(
     Without `blames`, the right file is not the solution's business, and all that is a note.
     """
     (setup, yours, evidence), report, shown = found, judgement.report, subject.program.shown
-    answers = [answer for answer in judgement.answers if answer.place]
-    examples = {guide.path: guide for guide in guides if guide.is_example}
-    stuck = {a.part: path for a in answers for path, g in examples.items() if _is_stuck_on(a, g)}
-    opened = (*setup.files, *stuck.values())
-    amiss = {path: trouble for path in opened if (trouble := trouble_with(path, path in examples))}
+    examples = {guide.path for guide in guides if guide.is_example}
+    amiss = {path: why for path in setup.files if (why := trouble_with(path, path in examples))}
     notes, faults = _notes(found), []
     cause = f"it opens {listing([shown(p) + t for p, t in amiss.items()], 'and')}" if amiss else ""
     has_no_guide = any(os.path.isfile(path) and path not in examples for path in amiss)
@@ -35,25 +31,23 @@ def as_it_stands(
         notes += [f"{cause}, so this is a verdict on its logic"] if amiss else []
         return replace(report, notes=(*notes, *report.notes))
 
-    output = Output(subject.run_as_it_stands(setup, evidence.own), evidence.own)
+    output = _run(subject, found, evidence.own)
     if has_no_guide and report.faults and any((n.value or 0) > 999 for n in output.numbers):
         raise Unchecked(f"{cause}, and it cannot score the puzzle's rounds")  # another day's, say
     if yours and yours.path not in amiss:
         cause += f", but your guide is in {shown(yours.path)}"
-    for answer in answers:
+    for answer in (answer for answer in judgement.answers if answer.place):
         part, line, number, right = astuple(answer.answer_in(output))
-        is_as_on_a_probe = number == answer.on(evidence.own) and part not in stuck
-        if not (yours and (is_as_on_a_probe or number == right)):
+        if not (yours and number in (right, answer.on(evidence.own))):
             does = f"prints {quote(line)}" if line else output.run.last_act
             guide, right = (evidence.own.text, right) if yours else ("", 0)
             seen = f"{cause}; as it stands, it {does}"
             faults.append(Fault(WRONG_FILE, part, seen, guide, right, number))
     if not faults:
         return replace(report, notes=(*notes, *report.notes))
-    logic = [f for f in report.faults if not (f.id == "constant-answer" and f.part in stuck)]
     notes += report.notes if report.faults else ["given a guide, its logic is right"]
     printed = tuple(a.answer_in(output) for a in judgement.answers) if yours else report.answers
-    return Report("", "wrong", report.parts, (*faults, *logic), (*notes,), answers=printed)
+    return Report("", "wrong", report.parts, (*faults, *report.faults), (*notes,), answers=printed)
 
 
 def note_for_a_class(subject: Subject, found: Found, judgement: Judgement) -> list[str]:
@@ -62,7 +56,7 @@ def note_for_a_class(subject: Subject, found: Found, judgement: Judgement) -> li
     guide = next(filter(None, map(guide_in, found.setup.files)), None)
     if not (wrong and guide and (probe := Probe(guide.rounds, guide.form)).is_realistic):
         return []
-    output = Output(subject.run_as_it_stands(found.setup, probe), probe)
+    output = _run(subject, found, probe)
     if any(answer.answer_in(output).yours != probe.expected(answer.part) for answer in wrong):
         return []
     name = subject.program.shown(guide.path)
@@ -87,10 +81,9 @@ def trouble_with(path: Path, is_example: bool = False) -> str | None:
     return f", whose line {number} is not written as the others are" if number else None
 
 
-def _is_stuck_on(answer: Behaviour, example: GuideFile) -> bool:
-    """Whether it prints an example's answer for every probe."""
-    values = set(map(answer.on, answer.known(answer.evidence.form)))
-    return values == {Probe(example.rounds, example.form).expected(answer.part)}
+def _run(subject: Subject, found: Found, probe: Probe) -> Output:
+    """With the owner's files as they are. The probe goes only where no file is named."""
+    return Output(subject.afresh().run(found.setup._replace(files=()), probe), probe)
 
 
 def _notes(found: Found) -> list[str]:

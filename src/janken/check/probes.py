@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from janken.check.languages import is_source
 from janken.guide.rounds import KINDS, Round, total
-from janken.guide.tally import Tally
 from janken.text import BOM, printable, stream_encoding
 
 Rounds = tuple[Round, ...]
@@ -19,6 +18,7 @@ Rounds = tuple[Round, ...]
 REAL_SIZE = 2500
 KIND_OF = {str(kind): kind for kind in KINDS}
 
+_LINE_ENDS = {"\n": "ends its lines in LF", "\r\n": "ends its lines in CRLF"}
 _LARGEST = 2_000_000
 _MOST_OTHER_TEXT = 300
 _FEWEST_PASTED = 1000
@@ -65,20 +65,14 @@ class Form(NamedTuple):
             what = "a byte order mark" if self.before == BOM else "something that is no round"
             return "start-of-file", f"a guide that starts with {what}"
         if self.between != other.between:
-            if not set(self.between) & set("\r\n"):
-                return "line-ends", "a guide that has all its rounds on one line"
-            end = _LINE_ENDS.get(self.between) or f'"{printable(self.between)}"'
-            return "line-ends", f"a guide whose lines end in {end}"
-        if self.after.strip():
-            return "final-blank-line", "a guide that ends with something that is no round"
+            lines = "" if "\n" in self.between else "all on one line, "
+            has = f'has its rounds {lines}with "{printable(self.between)}" between them'
+            return "line-ends", f"a guide that {_LINE_ENDS.get(self.between, has)}"
         if len(self.after) < len(other.after):
             return "no-final-newline", "a guide that ends without a newline"
-        if self.after.count("\n") > 1:
-            return "final-blank-line", "a guide that ends with a blank line"
+        if self.after != self.between:
+            return "final-blank-line", f'a guide that ends with "{printable(self.after)}"'
         return "final-newline", "a guide that ends with a newline"
-
-
-_LINE_ENDS = {"\n": "LF", "\r\n": "CRLF", "\r": "CR"}
 
 
 class Probe(NamedTuple):
@@ -98,21 +92,13 @@ class Probe(NamedTuple):
         return self.text.encode(self.form.encoding, "surrogateescape")
 
     @property
-    def tally(self) -> Tally:
-        return Tally(Counter(self.rounds), [self.rounds[0]], self.rounds[-1])
-
-    @property
     def is_realistic(self) -> bool:
         """Whether it has every kind of round, and so a total that nothing gives by chance."""
         return len(self.rounds) >= len(SECOND) and len(set(self.rounds)) == len(KINDS)
 
+    @lru_cache(maxsize=256)  # noqa: B019
     def expected(self, part: int) -> int:
-        return _total(self.rounds, part)
-
-
-@lru_cache(maxsize=256)
-def _total(rounds: Rounds, part: int) -> int:
-    return total(Counter(rounds), part)
+        return total(Counter(self.rounds), part)
 
 
 def mixed(size: int, first: Round, last: Round) -> Rounds:

@@ -22,10 +22,9 @@ PLACEHOLDER = "{}"
 _OTHER_DAY = re.compile(r"(?i)(?:day|^d)[-_ ]?(?!0?2(?!\d))\d|^(?!0?2$|2022$)(\d\d?|20\d\d)$")
 _NAMES_THE_DAY = re.compile(r"(?i)day[-_ ]?0?2(?!\d)")
 _ABOUT_THE_GAME = re.compile(r"(?i:scissor)|XYZ|\bC ?Z\b|['\"]X['\"]")
-_TEST_OR_HEADER = re.compile(r"(?i)(^|[._-])(tests?|spec)([._-]|$)|Tests?\.|^__init__|\.h(pp)?$")
-_EMBEDS = re.compile(r"include_(str|bytes)!|go:embed|#\s*(embed|include)\s*\"[^\"]*(txt|input)")
-_NEEDS_A_SHELL = re.compile(r"[|&;<>`$*]|^\w+=")
-_QUOTED = re.compile(r"'[^']*'|\"[^\"$`]*\"|\\.")
+TEST_OR_HEADER = re.compile(r"(?i)(^|[._-])(tests?|spec)([._-]|$)|Tests?\.|^__init__|\.h(pp)?$")
+# A sign that stands outside quotes, or a variable that is set.
+_NEEDS_A_SHELL = re.compile(r"""\w+=|(?>'[^']*'|"[^"$`]*"|\\.|[^|&;<>`$*])*+[|&;<>`$*]""")
 _BUILD_TOOL = re.compile(r"\b(cabal|cargo|dotnet|go|gradlew?|make|mix|mvn|sbt|stack)\b(?![./])")
 _PROJECT_FILES = ("Cargo.toml", "go.mod", "*.?sproj")
 
@@ -53,10 +52,6 @@ class Program(NamedTuple):
         inside = path.is_relative_to(self.working)
         return printable(path.relative_to(self.working).as_posix() if inside else str(path))
 
-    @property
-    def embeds_its_input(self) -> bool:
-        return bool(_EMBEDS.search(self.source))
-
 
 def sources_in(folder: Path) -> list[Path]:
     files = (path for path in walk(folder) if is_source(path) and path.is_file())
@@ -65,21 +60,16 @@ def sources_in(folder: Path) -> list[Path]:
 
 def solutions_in(folder: Path) -> list[Path]:
     """The source files under a folder that look like solutions to this day, or its only one."""
-    sources = sources_in(folder)
-    programs = [path for path in sources if not is_test_or_header(path)]
+    programs = [path for path in sources_in(folder) if not TEST_OR_HEADER.search(path.name)]
     found = [path for path in programs if not why_no_solution(path, folder)]
     return found or (programs if len(programs) == 1 else [])
-
-
-def is_test_or_header(path: Path) -> bool:
-    return bool(_TEST_OR_HEADER.search(path.name))
 
 
 def why_no_solution(path: Path, folder: Path) -> str | None:
     """For a source file. In `day2/1.py` the number is a part's, and in `2022/01.py` a day's."""
     *folders, stem = path.relative_to(folder).with_suffix("").parts
     is_a_part = stem == "1" and len(list(path.parent.glob(f"[3-9]{path.suffix}"))) == 0
-    if is_test_or_header(path):
+    if TEST_OR_HEADER.search(path.name):
         return "it is a test or a header"
     if any(map(_OTHER_DAY.search, folders if is_a_part else [*folders, stem])):
         return "its name is another day's"
@@ -109,22 +99,20 @@ def prepare(solution: str, working: Path, scratch: Scratch) -> Program:
     """Copy what the solution needs. Raises `TooLarge` if the working folder is."""
     whole = os.path.lexists(working / solution)
     try:
-        words = [solution] if whole else split_command(solution)
+        words = [solution] if whole else split_command(solution) or [""]
     except ValueError as error:
         raise Unchecked(f"it is no file, and no command either: {str(error).lower()}") from None
-    if not words or not words[0]:
-        raise Unchecked("the command is empty")
     first = Path(os.path.abspath(working / os.path.expanduser(words[0])))
     if whole and first.is_dir():
         if len(found := solutions_in(first)) != 1:
             raise Unchecked(f"{len(found)} files in this folder look like solutions; name one")
         first = found[0]
-    shell = not whole and bool(_NEEDS_A_SHELL.search(_QUOTED.sub("", solution)))
+    shell = not whole and _NEEDS_A_SHELL.match(solution)
     if os.path.isfile(first) and (whole or is_source(first)) and not shell:
         return _from_file(first.parent.resolve() / first.name, words[1:], working, scratch)
     if not shell and not shutil.which(str(first) if os.path.dirname(words[0]) else words[0]):
         raise Unchecked(f"there is no file or command {quote(words[0])}")
-    return _from_command(solution, words, shell, working, scratch)
+    return _from_command(solution, words, working, scratch)
 
 
 def widen(program: Program, scratch: Scratch) -> bool:
@@ -154,17 +142,11 @@ def _from_file(file: Path, arguments: list[str], working: Path, scratch: Scratch
     home = project.parent if project and suffix != ".go" else file.parent
     folders = [folder for folder in (home, *home.parents) if scratch.holds(folder)] or [home]
     (command, environment), builds = recipe(scratch.path(file), scratch)
-    for word in arguments:  # a path among them has to be good from any folder
-        if is_a_file := os.path.isfile(path := working / os.path.expanduser(word)):
-            scratch.copy_file(path.resolve())
-        command += (str(scratch.path(path.resolve())) if is_a_file else word,)
-    found = Recipe(Start(command, environment), builds)
+    found = Recipe(Start((*command, *arguments), environment), builds)
     return Program(found, home, folders, [file], working, _name(file, working))
 
 
-def _from_command(
-    typed: str, words: list[str], shell: bool, working: Path, scratch: Scratch
-) -> Program:
+def _from_command(typed: str, words: list[str], working: Path, scratch: Scratch) -> Program:
     if not scratch.holds(working):
         scratch.copy(working)
     paths = [Path(os.path.abspath(working / os.path.expanduser(word))) for word in words if word]
@@ -174,10 +156,10 @@ def _from_command(
     if os.path.isfile(paths[0]) and scratch.holds(paths[0]):  # it may be in a build's folder
         scratch.copy_file(paths[0])
     command = tuple(_moved(os.path.expanduser(word), scratch) for word in words)
-    if shell and os.name == "nt":
+    if _NEEDS_A_SHELL.match(typed) and os.name == "nt":
         line = re.sub(r'"?\{\}"?', '"{}"', typed)
         command = ("cmd", "/s", "/c", f'"{line}"')
-    elif shell:
+    elif _NEEDS_A_SHELL.match(typed):
         line = re.sub(r"(?<![\w}./-])/[^\s'\";|&<>]+", lambda m: _moved(m[0], scratch), typed)
         command = ("/bin/sh", "-c", re.sub(r"(['\"]?)\{\}\1", '"$1"', line), "sh", PLACEHOLDER)
     home = sources[0].parent if sources else working

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
 from janken.guide.rounds import KINDS, PARTS
@@ -86,8 +87,8 @@ class Report:
         lines += (f"  {_evidence(answer, self.judged_on)}" for answer in self.answers)
         if last_words := (self.reason or "").splitlines()[1:]:
             lines += ["Its last words:", *(f"  {line}" for line in last_words)]
-        for fault in self.faults:
-            lines += ["", *_story(fault)]
+        for _, alike in groupby(self.faults, lambda fault: (fault.id, fault.description)):
+            lines += ["", *_story(list(alike))]
         if self.mend:
             lines += ["", *_mend(self)]
         if self.faults and self.notes:
@@ -106,15 +107,11 @@ def summary(report: Report) -> str:
         # A compiler says what is wrong first, and a crash last.
         telling = last_words[:1] if "does not compile" in cause else last_words[-1:]
         return ": ".join([cause, *telling])
-    lines = [_in_one_line(fault) for fault in report.faults] or list(report.notes)
-    return "; ".join(lines + [f"change {edit.place}" for edit in report.mend])
-
-
-def _in_one_line(fault: Fault) -> str:
-    if not fault.part:
-        return fault.description
-    shown = f" (on {_what_it_gives(fault)})" if fault.guide else ""
-    return f"part {fault.part}: {fault.description}{shown}"
+    lines = []
+    for fault in report.faults:
+        shown = f" (on {_what_it_gives(fault)})" if fault.guide and fault.part else ""
+        lines.append(f"part {fault.part}: ".removeprefix("part 0: ") + fault.description + shown)
+    return "; ".join([*(lines or report.notes), *(f"change {edit.place}" for edit in report.mend)])
 
 
 def _verdict(report: Report) -> str:
@@ -136,10 +133,12 @@ def _evidence(answer: Answer, guide: str) -> str:
     return f"part {answer.part}: {printed}; on {guide} the answer is {answer.expected}"
 
 
-def _story(fault: Fault) -> Iterator[str]:
-    yield f"Part {fault.part}: {fault.description} ({fault.id})."
-    if fault.guide and fault.id != MISSING_PART:
-        yield f"On {_what_it_gives(fault)}."
+def _story(faults: list[Fault]) -> Iterator[str]:
+    """One cause, in one part or in both."""
+    parts = "Both parts" if faults[1:] else f"Part {faults[0].part}"
+    yield f"{parts}: {faults[0].description} ({faults[0].id})."
+    if (fault := faults[0]).guide and fault.id != MISSING_PART:
+        yield f"{'In part 1, on' if faults[1:] else 'On'} {_what_it_gives(fault)}."
     if fault.table and any(fault.table[str(k)] != k.points(fault.part) for k in KINDS):
         yield from ("", *_tables(fault.table, fault.part))
 
@@ -158,19 +157,13 @@ def _mend(report: Report) -> Iterator[str]:
 
 
 def _what_it_gives(fault: Fault) -> str:
+    lines, guide = fault.guide.splitlines(keepends=True), f'the guide "{printable(fault.guide)}"'
+    if fault.id == WRONG_FILE:
+        guide = "your guide"
+    elif len(lines) > _MOST_LINES_SHOWN:
+        guide = f'the {len(lines):,} lines "{printable("".join(lines[:3]))}..." (all in --json)'
     yours = "no number" if fault.yours is None else fault.yours
-    guide = "your guide" if fault.id == WRONG_FILE else _guide(fault.guide)
     return f"{guide} it gives {yours}, and the answer is {fault.expected}"
-
-
-def _guide(text: str) -> str:
-    """A guide in a few words, with its line ends spelled out."""
-    lines = text.splitlines(keepends=True)
-    if len(lines) <= _MOST_LINES_SHOWN:
-        return f'the guide "{printable(text)}"'
-    if len({line.strip() for line in lines}) == 1:
-        return f'a guide of {len(lines):,} lines "{printable(lines[0].strip())}"'
-    return f'a guide of {len(lines):,} lines, "{printable("".join(lines[:3]))}..." (all in --json),'
 
 
 def _tables(table: Mapping[str, object], part: int) -> Iterator[str]:
@@ -178,10 +171,6 @@ def _tables(table: Mapping[str, object], part: int) -> Iterator[str]:
     right = [str(kind.points(part)) for kind in KINDS]
     marks = ["" if one == other else "^" for one, other in zip(yours, right, strict=True)]
     width = max(3, *map(len, yours)) + 2
-    for name, cells in (
-        ("round", map(str, KINDS)),
-        ("right", right),
-        ("yours", yours),
-        ("", marks),
-    ):
+    rows = {"round": list(map(str, KINDS)), "right": right, "yours": yours, "": marks}
+    for name, cells in rows.items():
         yield f"{name:5}{''.join(cell.rjust(width) for cell in cells)}".rstrip()

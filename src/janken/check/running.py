@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from subprocess import Popen
 from threading import Event, Thread
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import psutil
 
@@ -31,6 +31,7 @@ _NOISE = re.compile(r"\s*(at\s|from\s\S+:\d|Node\.js v|[\^~{}]+$|(errno|code|sys
 _NO_KEYBOARD = re.compile("EOFError|/dev/tty|ioctl for device|setRawMode|Cannot read keys")
 _ERROR = re.compile(r"(Error|Exception)\b|panicked|^panic:")
 _BUILD_ERROR = re.compile(r"\berror\b|undefined reference")
+_EMBEDS = re.compile(r"include_(str|bytes)!|go:embed|#\s*(embed|include) *\".*(txt|input)")
 _LAST_LINES, _LONGEST_LINE = 5, 200
 _GLANCE = 0.02  # seconds between looks at a process
 
@@ -100,12 +101,12 @@ Runner = Callable[[Probe], Run]  # a solution, as those who judge it see it; it 
 
 
 class Setup(NamedTuple):
-    """A way to give a solution a probe: in `files`, on standard input, and perhaps by its path."""
+    """A way to give a solution a probe: in `files`, on standard input, and perhaps as a path."""
 
     start: Start
     folder: Path
     files: tuple[Path, ...] = ()
-    path_given: Literal["as an argument", "on standard input"] | None = None
+    as_an_argument: bool = False
 
 
 class Spent(Exception):
@@ -165,10 +166,6 @@ class Subject:
         twin.count = twin.stops = 0
         return twin
 
-    def run_as_it_stands(self, setup: Setup, probe: Probe) -> Run:
-        """With the owner's files as they are. The probe goes only where no file is named."""
-        return self.afresh().run(setup._replace(files=()), probe)
-
     def feed(self, setup: Setup, probe: Probe | None) -> tuple[list[str], bytes]:
         """Put a probe in its files, and return the command and its standard input."""
         data, own = probe.data if probe else None, self.scratch.own / "input.txt"
@@ -178,15 +175,11 @@ class Subject:
         for path, content in (self._saved | contents).items():
             self.scratch.write(path, content)
         command = [word.replace(PLACEHOLDER, str(own)) for word in setup.start.command]
-        if setup.path_given == "as an argument":
-            command.append(str(own))
-        elif setup.path_given == "on standard input":
-            data = os.fsencode(f"{own}\n")
-        return command, data or b""
+        return command + [str(own)] * setup.as_an_argument, data or b""
 
     def _build(self, folder: Path) -> Run | None:
         """The failure of the likeliest build, if all fail."""
-        if self._built and not self.program.embeds_its_input:
+        if self._built and not _EMBEDS.search(self.program.source):
             return None
         said: list[str] = []
         for command in self.program.recipe.builds:

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -79,16 +80,11 @@ class Scratch:
     def state(self) -> State:
         """What a run may change."""
         found: State = {}
-        waiting = [str(self.mirror), str(self.temporary)]
-        while waiting:
-            with suppress(OSError), os.scandir(waiting.pop()) as entries:
-                for entry in entries:
-                    if entry.is_dir(follow_symlinks=False):
-                        found[entry.path] = None
-                        waiting.append(entry.path)
-                    else:
-                        facts = entry.stat(follow_symlinks=False)
-                        found[entry.path] = facts.st_mtime_ns, facts.st_size
+        for top, folders, files in chain(os.walk(self.mirror), os.walk(self.temporary)):
+            found |= dict.fromkeys(os.path.join(top, name) for name in folders)
+            for path in (os.path.join(top, name) for name in files):
+                with suppress(OSError):
+                    found[path] = (facts := os.lstat(path)).st_mtime_ns, facts.st_size
         return found
 
     def changes_since(self, before: State) -> list[Path]:
@@ -140,8 +136,7 @@ class Scratch:
 
     def copy_file(self, original: Path) -> None:
         """Add a file even from a folder that is skipped, as a build's folder is."""
-        copy = self.path(original)
-        if not os.path.lexists(copy):
+        if not os.path.lexists(copy := self.path(original)):
             copy.parent.mkdir(parents=True, exist_ok=True)
             self._copy_one(original)
 
@@ -178,12 +173,10 @@ def walk(root: Path, leaving_out: Container[Path] = ()) -> Iterator[Path]:
     for top, folders, files in os.walk(root):
         yield from (Path(top, name) for name in sorted(folders + files))
         paths = (Path(top, name) for name in sorted(folders))
-        folders[:] = [
-            p.name for p in paths if not (holds_libraries(p) or _is_skipped(p) or p in leaving_out)
-        ]
+        folders[:] = [p.name for p in paths if not (_is_skipped(p) or p in leaving_out)]
 
 
 def _is_skipped(folder: Path) -> bool:
-    """Whether it holds history or a cache, such as Cargo's target folder."""
+    """Whether it holds libraries, history or a cache, such as Cargo's target folder."""
     named = folder.name in _SKIPPED or folder.name.startswith(_PREFIX)
-    return named or os.path.exists(folder / "CACHEDIR.TAG")
+    return named or holds_libraries(folder) or os.path.exists(folder / "CACHEDIR.TAG")

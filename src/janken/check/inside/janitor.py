@@ -34,7 +34,6 @@ def remove(path: str | os.PathLike[str]) -> None:
     with suppress(OSError):
         if os.path.islink(path) or not os.path.isdir(path):
             return os.remove(path)
-    shutil.rmtree(path, ignore_errors=True)
     for top, folders, files in os.walk(path):
         for inner in (os.path.join(top, name) for name in ("", *folders, *files)):
             with suppress(OSError):
