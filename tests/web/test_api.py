@@ -4,6 +4,7 @@ import csv
 import json
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 import pytest
@@ -130,7 +131,7 @@ def test_another_sites_page_is_refused(server):
 
 @pytest.mark.parametrize("route", ["game", "resume", "throw", "rules", "balance", "export/csv"])
 def test_malformed_requests_get_a_sentence(server, route):
-    keys = ["bot", "seed", "game", "move", "rules", "text", "shapes", "cells"]
+    keys = ["bot", "seed", "game", "move", "rules", "text", "shapes", "cells", "table"]
     bodies = [b"", b"[]", b"\xff", b"[" * 100_000, b'{"rules": "\\ud800"}']
     bodies += [dict.fromkeys(keys, value) for value in (1.5, True, [], [[None]], {"a": 1}, "?")]
     for body in bodies:
@@ -191,12 +192,38 @@ def test_numeric_names_keep_their_order(server):
     assert [shape["name"] for shape in started["shapes"]] == ["b", "2", "1"]
 
 
-def test_a_renamed_shape_keeps_its_verbs_and_aliases(server):
-    grid = GLICO | {"shapes": ["paper", "rock", "new"], "like": "classic"}
-    rules = dict(server.ask("rules", grid | {"was": ["rock", "paper", None]})["rules"])
-    assert rules["rock"]["beats"] == {"paper": {"verb": "covers", "by": 6}}
-    assert ("👊" in rules["paper"]["aliases"], rules["new"]["aliases"]) == (True, [])
-    assert "'was'" in server.refusal("rules", grid | {"was": ["rock"]})
+def test_a_renamed_shape_keeps_its_designers_words_and_drops_built_in_ones(server):
+    grid = GLICO | {"shapes": ["paper", "rock", "new"], "was": ["rock", "paper", None]}
+    like = {"rock": {"aliases": ["stone", "flint"]}, "paper": {"beats": {"rock": "wraps"}}}
+    rules = dict(server.ask("rules", grid | {"like": like, "without": ["flint"]})["rules"])
+    assert rules["rock"]["beats"] == {"paper": {"verb": "wraps", "by": 6}}
+    assert (rules["paper"]["aliases"], rules["new"]["aliases"]) == (["stone"], [])
+    rules = dict(server.ask("rules", grid | {"like": "classic"})["rules"])
+    assert (rules["rock"]["beats"], rules["paper"]["aliases"]) == ({"paper": 6}, [])
+    assert "'was'" in server.refusal("rules", grid | {"like": like, "was": ["rock"]})
+
+
+def test_a_table_keeps_its_units_and_cells_stay_stakes(server):
+    text = "Attacker →,a,b\na,1,2\nb,0.5,1\n"
+    choices = server.ask("rules", {"text": text}, 400)["choices"]
+    assert [choice["reading"] for choice in choices] == [{"rows": "attack"}, {"rows": "defend"}]
+    query = urlencode({"name": "a.csv", "reading": '{"rows": "defend"}'})
+    answer = server.ask(f"rules/file?{query}", text.encode())
+    assert (answer["table"], answer["units"]) == ([["1", "2"], ["0.5", "1"]], "multipliers")
+    assert answer["cells"] == [[0, -1.5], [1.5, 0]]
+    grid = {"shapes": ["a", "b"], "table": answer["table"], "reading": answer["reading"]}
+    assert server.ask("rules", grid)["cells"] == answer["cells"]
+    for reading in ({"most_shapes": 999}, {"rows": 1}, {"read": []}, "rows"):
+        assert server.refusal("rules", {"text": text, "reading": reading})
+        assert server.refusal("balance", grid | {"reading": reading})
+
+
+def test_a_win_may_be_a_word_among_stakes_but_a_multiplier_is_never_negative(server):
+    grid = {"shapes": ["a", "b", "c"], "table": [[None, "Win", -2], [None] * 3, [None] * 3]}
+    answer = server.ask("rules", grid | {"reading": {"cells": "stakes"}})
+    assert answer["cells"] == [[0, 1, -2], [-1, 0, 0], [2, 0, 0]]
+    grid["table"][0][1] = 1
+    assert "below 0" in server.refusal("rules", grid | {"reading": {"cells": "multipliers"}})
 
 
 def test_a_repeated_pair_is_refused(server):
@@ -209,14 +236,14 @@ def test_balancing_answers_as_the_command_does(server):
     asked = {"rules": "well", "target": {"well": 0.1}}
     answer = server.ask("balance", asked)
     printed = janken("balance", "well", "--target", "well=10%", "--json").stdout
-    assert answer == json.loads(printed) | {"rules": answer["rules"]}
+    assert answer.items() >= json.loads(printed).items()
     assert server.ask("balance", asked | {"rules": answer["rules"]})["changes"] == []
     for wish, words in [
         ({"keep": ["rock"]}, "too much is kept"),
         ({"keep": [1]}, "spelled with text"),
         ({"keep": "rock"}, "'keep', as a list"),
         ({"target": {"rok": 0.1}}, "unknown shape"),
-        ({"target": {"rock": "10%"}}, "from 0 to 1"),
+        ({"target": {"rock": "ten"}}, "from 0% to 100%"),
         ({"target": []}, "'target', as an object"),
     ]:
         assert words in server.refusal("balance", asked | wish)

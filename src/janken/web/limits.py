@@ -34,6 +34,10 @@ def field(fields: Fields, key: str, kind: type[T]) -> T:
     return value
 
 
+def optional(fields: Fields, key: str, kind: type[T]) -> T | None:
+    return None if fields.get(key) is None else field(fields, key, kind)
+
+
 def rules_in(fields: Fields, key: str = "rules") -> Rules:
     """Rules as data or by a built-in name, never a file's. Large ones are refused unread."""
     return Rules.from_dict(fields.get(key, "classic"), most_shapes=MOST_SHAPES)

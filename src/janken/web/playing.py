@@ -6,7 +6,6 @@ import json
 import secrets
 from fractions import Fraction
 from itertools import accumulate
-from typing import Generic
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
@@ -14,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 from janken import InputError
 from janken.arena import Game, Throw
 from janken.bots import SUMMARIES
-from janken.web.limits import MOST_SHAPES, MOST_THROWS, Fields, T, field, rules_in
+from janken.web.limits import MOST_SHAPES, MOST_THROWS, Fields, T, field, optional, rules_in
 from janken.web.workers import Workers
 
 GAMES_KEPT = 64
@@ -22,16 +21,11 @@ GAMES_KEPT = 64
 _LONG_GAME = 200
 
 
-class _Latest(Generic[T]):
-    """The things that were put in last, each under a key."""
-
-    def __init__(self) -> None:
-        self.things: dict[bytes, T] = {}
-
-    def put(self, key: bytes, thing: T) -> None:
-        self.things[key] = thing
-        if len(self.things) > GAMES_KEPT:
-            del self.things[next(iter(self.things))]
+def _put(latest: dict[bytes, T], key: bytes, thing: T) -> None:
+    """Add a thing, and drop the oldest once there are too many."""
+    latest[key] = thing
+    if len(latest) > GAMES_KEPT:
+        del latest[next(iter(latest))]
 
 
 class Games:
@@ -43,8 +37,8 @@ class Games:
 
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
-        self._alive = _Latest[Game]()
-        self._answers = _Latest[Fields]()
+        self._alive: dict[bytes, Game] = {}
+        self._answers: dict[bytes, Fields] = {}
         self._turns: WeakValueDictionary[bytes, asyncio.Lock] = WeakValueDictionary()
 
     async def start(self, fields: Fields) -> Fields:
@@ -62,29 +56,29 @@ class Games:
         move, saved = field(fields, "move", str), field(fields, "game", dict)
         key, request = _key(saved), _key([saved, move])
         async with self._turn(key):
-            if answer := self._answers.things.get(request):
+            if answer := self._answers.get(request):
                 return answer
             game = await self._take(key, saved)
             try:
                 answer = await run_in_threadpool(_throw, game, move)
             except InputError:  # which changed nothing
-                self._alive.put(key, game)
+                _put(self._alive, key, game)
                 raise
-            self._answers.put(request, answer)
+            _put(self._answers, request, answer)
             return self._keep(game, answer)
 
     def _turn(self, key: bytes) -> asyncio.Lock:
         return self._turns.setdefault(key, asyncio.Lock())
 
     async def _take(self, key: bytes, saved: Fields) -> Game:
-        if game := self._alive.things.pop(key, None):
+        if game := self._alive.pop(key, None):
             return game
         if len(str(saved.get("you"))) > _LONG_GAME:
             return await self._workers.replay(_replayed, saved)
         return await run_in_threadpool(_replayed, saved)
 
     def _keep(self, game: Game, answer: Fields) -> Fields:
-        self._alive.put(_key(answer["game"]), game)
+        _put(self._alive, _key(answer["game"]), game)
         return answer
 
 
@@ -97,8 +91,8 @@ def _new_game(fields: Fields) -> Game:
     if bot not in SUMMARIES:
         raise InputError(f"the bot must be a built-in player: {', '.join(SUMMARIES)}")
     # Always with a seed, so that a request which is sent again gets the same answer.
-    seed = secrets.randbits(32) if fields.get("seed") is None else field(fields, "seed", int)
-    return Game(bot, rules=rules_in(fields), seed=seed)
+    seed = optional(fields, "seed", int)
+    return Game(bot, rules=rules_in(fields), seed=secrets.randbits(32) if seed is None else seed)
 
 
 def _replayed(saved: Fields) -> Game:

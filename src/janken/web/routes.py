@@ -92,7 +92,8 @@ async def _rules(request: Request) -> Response:
 
 async def _rule_file(request: Request) -> Response:
     name = request.query_params.get("name", "the file")
-    return _json(await _in_a_worker(request, designing.analyse_file, name))
+    reading = request.query_params.get("reading", "{}")
+    return _json(await _in_a_worker(request, designing.analyse_file, name, reading))
 
 
 async def _balance(request: Request) -> Response:
@@ -151,7 +152,8 @@ async def _refusal(request: Request, error: Exception) -> Response:
     faults = error.faults if isinstance(error, RulesError) else ()
     listed = [{"cause": each.cause, "shapes": each.shapes, "line": each.line} for each in faults]
     line = error.line if isinstance(error, JankenError) else None
-    return _json({"error": str(error), "faults": listed, "line": line}, 400)
+    said = {"error": designing.without_flags(error), "choices": designing.choices_in(error)}
+    return _json(said | {"faults": listed, "line": line}, 400)
 
 
 def _json(data: Fields, status: int = 200) -> Response:

@@ -137,7 +137,7 @@ def expect_game(tab, moves):
 def expect_grid(tab, stakes):
     a, b, c = stakes.values()
     cells = '[...document.querySelectorAll("#grid td input")].map((cell) => cell.value).join()'
-    tab.wait_for_function(f'() => {cells} === ",-{a},{c},{a},,-{b},-{c},{b},"')
+    tab.wait_for_function(f'() => {cells} === "0,-{a},{c},{a},0,-{b},-{c},{b},0"')
 
 
 def work_in(tab):

@@ -19,9 +19,7 @@ pytestmark = pytest.mark.slow
 
 
 def choose_a_cycle(page, size):
-    page.locator("#play-rules").select_option("cycle:N")
-    page.locator("#play-size input").fill(str(size))
-    page.keyboard.press("Enter")
+    page.locator("#play-rules").select_option(f"cycle:{size}")
     expect(page.locator("#shapes button")).to_have_count(size)
 
 
@@ -177,24 +175,19 @@ def test_an_answer_that_is_not_jankens_leaves_the_throws_kept(page, network, sta
     expect_score(page, 3, 0, 0)
 
 
-def test_the_first_request_can_be_tried_again(page):
-    page.route("**/api/choices", lambda route: route.fulfill(status=502), times=1)
+def test_the_first_request_is_tried_again(page):
+    page.route("**/api/choices", lambda route: route.fulfill(status=502))
     page.goto("/")
     expect(page.locator("#waiting")).to_contain_text("status 502")
-    button(page, "Try again").click()
+    page.unroute("**/api/choices")
     expect(page.locator("#result")).to_contain_text("champion has already chosen")
 
 
-def test_a_bad_size_or_a_dropped_file_leaves_the_game_as_it_is(page):
+def test_a_dropped_file_leaves_the_game_as_it_is(page):
     face_rotate(page)
     choose_a_cycle(page, 5)
     page.keyboard.press("2")
-    size, problem = page.locator("#play-size input"), page.locator("#play-problem")
-    for typed in ("4", "-3", "203", "5.5"):
-        size.fill(typed)
-        page.keyboard.press("Enter")
-        expect(problem).to_contain_text(f"odd number of shapes from 3 to 201, not {typed}.")
-        expect(size).to_have_value("5")
+    problem = page.locator("#play-problem")
     assert drop(page, "input.txt", b"A Y\n")
     expect(problem).to_contain_text("a guide under Puzzle")
     expect_score(page, 1, 0, 0)

@@ -66,11 +66,11 @@ def expect_score(page, won, drawn, lost):
 
 def expect_shares(page, *shares):
     expect(page.locator("#mix-card")).to_have_attribute("aria-busy", "false")
-    expect(page.locator("#mix td:nth-child(2)")).to_have_text([f"{s:.1f}%" for s in shares])
+    expect(page.locator("#mix .share")).to_have_text([f"{s:.1f}%" for s in shares])
 
 
 def expect_shapes(page, *names):
-    expect(page.locator("#grid thead th")).to_have_text(list(names))
+    expect(page.locator("#grid thead span")).to_have_text(list(names))
 
 
 def expect_nothing_too_wide(page):
@@ -87,6 +87,12 @@ def paste(page, text):
     page.context.grant_permissions(["clipboard-write", "clipboard-read"])
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
     page.keyboard.press("Control+v")
+
+
+def downloaded(page, name):
+    with page.expect_download() as started:
+        button(page, name).click()
+    return started.value.path().read_bytes()
 
 
 def recent_games(page):

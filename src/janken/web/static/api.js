@@ -1,6 +1,6 @@
 // Calls to the server, and the shapes of its answers. docs/page.md describes them.
 
-import { Wait } from "./waiting.js";
+import { sayOf, untilRetried } from "./waiting.js";
 
 /**
  * @typedef {string | object} Rules a built-in set's name, or data that only the server reads
@@ -12,26 +12,32 @@ import { Wait } from "./waiting.js";
  *   habit: string | null}} Standing
  * @typedef {{name: string, aliases: string[]}} Shape
  * @typedef {Standing & {shapes: Shape[], throws: Throw[]}} WholeGame
- * @typedef {{name: string, share: number, strength: number, against_mix: number}} Share
- * @typedef {{rules: object, shapes: Share[], cells: number[][], advice: string[],
- *   notices: string[], units: string}} Analysis
+ * @typedef {Shape & {share: number, strength: number, against_mix: number,
+ *   confidence: {games: number, low: number, high: number, in_mix: number} | null}} Share
+ * @typedef {Record<string, any>} Reading how a table is read
+ * @typedef {{label: string, reading: Reading, is_open?: boolean}} Choice
+ * @typedef {{rules: object, table: string[][], reading: Reading, mirrors: boolean}} Table
+ * @typedef {Table & {shapes: Share[], cells: number[][], target: object | null, advice: string[],
+ *   notices: string[], choices: Choice[], scale: string[]}} Analysis
  */
 
 export const MOST_SHAPES = 201;
 export const MOST_MEGABYTES = 8;
 export const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
 
+const PATIENCE = 1000; // ms before an attempt counts as slow
 const [SOON, LATER] = [1500, 5000]; // ms before the next attempt
 
 /** Input that is at fault, whether the server says so or the page sees it first. */
 export class Refusal extends Error {
   /**
    * @param {string} message
-   * @param {{faults?: Fault[], line?: number | null}} [details] `line` is the first at fault
+   * @param {{faults?: Fault[], line?: number | null, choices?: Choice[]}} [details]
    */
-  constructor(message, { faults = [], line } = {}) {
+  constructor(message, { faults = [], line, choices = [] } = {}) {
     super(message);
     this.faults = faults;
+    this.choices = choices;
     this.line = line ?? faults.find((fault) => fault.line)?.line ?? null;
   }
 }
@@ -59,24 +65,25 @@ export async function ask(path, body, signal) {
   if (bytes && bytes.size > MOST_BYTES) {
     throw new Refusal(`The page takes at most ${MOST_MEGABYTES} MB at a time.`);
   }
-  const wait = new Wait(signal);
+  const request = Symbol(path);
   try {
     for (;;) {
       signal?.throwIfAborted();
-      const reply = await send(path, bytes, wait.nextAttempt()).catch(() => null);
-      if (!reply) {
-        await wait.toRetry("The server cannot be reached. Is janken serve running?", SOON);
-        continue;
-      }
-      const { status, content, data } = reply;
-      const answer = path.startsWith("export") && !content.type.includes("html") ? content : data;
-      if (status === 200 && answer) return answer;
-      if (status === 400 && data?.faults) throw new Refusal(data.error, data);
-      const cause = status === 200 ? "its answer is not janken's" : `status ${status}`;
-      await wait.toRetry(`The server failed: ${data?.faults ? data.error : cause}.`, LATER);
+      const attempt = AbortSignal.any(signal ? [signal, untilRetried()] : [untilRetried()]);
+      const slow = setTimeout(() => sayOf(request, "Waiting for the server…"), PATIENCE);
+      const reply = await send(path, bytes, attempt).catch(() => null);
+      clearTimeout(slow);
+      if (reply?.answer) return reply.answer;
+      if (reply?.refusal) throw reply.refusal;
+      if (attempt.aborted) continue;
+      sayOf(request, reply?.trouble ?? "The server cannot be reached. Is janken serve running?");
+      await new Promise((resolve) => {
+        setTimeout(resolve, reply ? LATER : SOON);
+        attempt.addEventListener("abort", resolve);
+      });
     }
   } finally {
-    wait.end();
+    sayOf(request);
   }
 }
 
@@ -91,5 +98,10 @@ async function send(path, body, signal) {
   const response = await fetch(`api/${path}`, options);
   const content = await response.blob();
   const data = content.type.includes("json") ? JSON.parse(await content.text()) : null;
-  return { status: response.status, content, data };
+  const answer = path.startsWith("export") && !content.type.includes("html") ? content : data;
+  const { status } = response;
+  if (status === 200 && answer) return { answer };
+  if (status === 400 && data?.faults) return { refusal: new Refusal(data.error, data) };
+  const cause = status === 200 ? "its answer is not janken's" : `status ${status}`;
+  return { trouble: `The server failed: ${data?.faults ? data.error : cause}.` };
 }

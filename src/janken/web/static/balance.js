@@ -1,21 +1,20 @@
 // "Balance it": the designer's wishes, the changes that the server proposes, and their applying.
 
-/** @import { Analysis } from "./api.js" */
-/** @import { Design } from "./design.js" */
-/** @import { Change } from "./grid.js" */
-import { ask, Refusal } from "./api.js";
-import { analyse, designs, namesIn, typedGrid, withStakes, withWish } from "./design.js";
+/** @import { Table } from "./api.js" */
+/** @import { Design, Row } from "./design.js" */
+import { ask } from "./api.js";
+import { designs, gridOf, namesIn, targetOf, withRow, withTable } from "./design.js";
 import {
+  button,
   byId,
-  counted,
   find,
   make,
   onClick,
-  percent,
   reveal,
-  rounded,
+  setLines,
   setText,
   setValue,
+  tableRow,
   whenChanged,
 } from "./dom.js";
 import { showProblem } from "./problems.js";
@@ -23,58 +22,51 @@ import { Question } from "./question.js";
 import { burst } from "./undo.js";
 
 /**
- * @typedef {{target: Record<string, number>, changes: Change[], payoffs: number[][],
- *   ranges: Record<string, number[]> | null, notices: string[]}} Balancing
- * @typedef {Balancing & {before: Analysis}} Proposal
+ * @typedef {Table & {changes: {row: string, column: string}[], report: {cautions: string[],
+ *   heading: string, adjustments: string[][], changes: string[], mixes: string[][],
+ *   remarks: string[]}}} Proposal
  */
 
-const MOST_LISTED = 200; // changes; the grid marks them all
+const APPLYING = "the balancing";
 
 /**
  * All that a proposal depends on.
  * @param {Design} design
  */
 function goalOf(design) {
+  const { rows, by = "pair", values = "", keptPairs = [] } = design;
+  const goal = { ...gridOf(design), target: targetOf(design), by };
+  if (by === "shape") return goal;
   const names = namesIn(design);
-  const keep = names.filter((_, place) => design.rows[place].isKept);
-  const targets = design.rows.map(({ target }, place) => [names[place], target.trim()]);
-  return { grid: typedGrid(design), keep, targets: targets.filter(([, text]) => text) };
+  const keep = names.filter((_, row) => rows[row].isKept);
+  const keep_pairs = keptPairs.map((pair) => pair.map((row) => names[row]));
+  return { ...goal, keep, keep_pairs, values: values.trim() || null };
 }
 
 /**
- * @param {ReturnType<typeof goalOf>} goal
- * @param {AbortSignal} signal
- * @returns {Promise<Proposal>}
+ * A wish for the balancing, which is no edit of the game.
+ * @param {Partial<Design>} change
  */
-async function propose({ grid, keep, targets }, signal) {
-  const target = Object.fromEntries(targets.map(([name, text]) => [name, shareIn(name, text)]));
-  const before = await analyse(grid, signal);
-  return { ...(await ask("balance", { rules: before.rules, target, keep }, signal)), before };
-}
-
-/**
- * @param {string} name
- * @param {string} text a percentage, with or without its sign
- */
-function shareIn(name, text) {
-  const share = Number(text.match(/^(\d+[.,]?\d*|[.,]\d+) ?%?$/)?.[1].replace(",", ".")) / 100;
-  if (share <= 1) return share;
-  const cause = `The target of ${name} must be a percentage from 0 to 100, not '${text}'.`;
-  throw new Refusal(cause, { faults: [{ cause, shapes: [name], line: null }] });
-}
+const wish = (change) => designs.change("the wish", { ...designs.state, ...change }, burst());
 
 export class Balancer {
+  /** @type {Question<object, Proposal>} */
   #proposal;
   /** @type {{keep: HTMLInputElement, target: HTMLInputElement}[]} */
   #wishes = [];
-  #namesDrawn = "";
+  #by = find("#by", HTMLSelectElement);
+  #values = find("#values", HTMLInputElement);
+  #pair = ["#pair-one", "#pair-other"].map((id) => find(id, HTMLSelectElement));
 
   /** @param {() => void} changed called when there is something new to draw */
   constructor(changed) {
-    this.#proposal = new Question(propose, () => {
-      changed();
-      if (this.#proposal.answer) reveal(byId("proposal"));
-    });
+    this.#proposal = new Question(
+      (goal, signal) => ask("balance", goal, signal),
+      () => {
+        changed();
+        if (this.#proposal.answer) reveal(byId("proposal"));
+      },
+    );
     onClick("balance", () => {
       this.#proposal.about(goalOf(designs.state));
       this.#proposal.insist();
@@ -86,96 +78,78 @@ export class Balancer {
       byId("balance").focus();
     });
     onClick("apply", () => this.#apply());
-    find("#wishes", HTMLDetailsElement).open = designs.state.rows.some(
-      (row) => row.isKept || row.target,
-    );
+    this.#by.addEventListener("change", () => wish({ by: this.#by.value }));
+    this.#values.addEventListener("input", () => wish({ values: this.#values.value }));
+    onClick("keep-pair", () => {
+      const pair = this.#pair.map((menu) => menu.selectedIndex).sort((a, b) => a - b);
+      const others = (designs.state.keptPairs ?? []).filter((each) => `${each}` !== `${pair}`);
+      if (pair[0] !== pair[1]) wish({ keptPairs: [...others, pair] });
+    });
+    const { rows, values, keptPairs } = designs.state;
+    const hasWishes = rows.some((row) => row.isKept || row.target) || values || keptPairs?.length;
+    find("#wishes", HTMLDetailsElement).open = Boolean(hasWishes);
   }
 
-  /** The changes that are proposed for the design as it is now. */
-  get changes() {
-    return this.#proposal.answer?.changes;
+  /** What is proposed for the design as it is now. */
+  get proposal() {
+    return this.#proposal.answer;
   }
 
-  draw() {
+  /** @param {string[]} [scale] the table's own */
+  draw(scale) {
     const design = designs.state;
     this.#proposal.forgetUnlessAbout(goalOf(design));
-    const { answer, refusal, isWaiting } = this.#proposal;
-    this.#drawWishes(design, refusal);
-    drawUnits(design.units, design.source);
-    drawProposal(answer);
-    setText("balance-status", isWaiting ? "Working…" : "");
-    showProblem("balance-problem", refusal);
+    const names = namesIn(design);
+    this.#buildWishes(names);
+    for (const [row, { keep, target }] of this.#wishes.entries()) {
+      keep.checked = design.rows[row].isKept;
+      setValue(target, design.rows[row].target);
+    }
+    this.#by.value = byId("wishes").className = design.by ?? "pair";
+    setValue(this.#values, design.values ?? "");
+    if (scale) this.#values.placeholder = scale.join(", ") || "any";
+    drawKeptPairs(design.keptPairs ?? [], names);
+    drawProposal(this.proposal);
+    const done = designs.nextSteps.undo === APPLYING && "The changes are in your table.";
+    setText("balance-status", this.#proposal.isWaiting ? "Working…" : done || "");
+    showProblem("balance-problem", this.#proposal.refusal);
   }
 
   #apply() {
     this.#proposal.forgetUnlessAbout(goalOf(designs.state));
-    const payoffs = this.#proposal.answer?.payoffs;
-    if (!payoffs) return;
-    designs.change(
-      "the balancing",
-      withStakes(designs.state, (row, column) => payoffs[column][row]),
-    );
+    if (this.proposal) designs.change(APPLYING, withTable(designs.state, this.proposal));
     byId("balance").focus();
   }
 
-  /**
-   * @param {Design} design
-   * @param {Refusal} [refusal]
-   */
-  #drawWishes(design, refusal) {
-    const names = namesIn(design);
-    if (JSON.stringify(names) !== this.#namesDrawn) this.#buildWishes(names);
-    const atFault = refusal?.faults.flatMap(({ shapes }) => (shapes.length === 1 ? shapes : []));
-    for (const [place, { keep, target }] of this.#wishes.entries()) {
-      keep.checked = design.rows[place].isKept;
-      setValue(target, design.rows[place].target);
-      target.ariaInvalid = `${Boolean(target.value && atFault?.includes(names[place]))}`;
-    }
-  }
-
-  /** @param {string[]} names */
-  #buildWishes(names) {
-    this.#namesDrawn = JSON.stringify(names);
+  #buildWishes = whenChanged((/** @type {string[]} */ names) => {
     this.#wishes = names.map((name, row) => {
       const keep = make("input", { type: "checkbox", "aria-label": `Keep ${name}` });
       const target = make("input", {
         inputmode: "decimal",
         "aria-label": `Target share of ${name}, in percent`,
       });
-      /** @param {{isKept: boolean} | {target: string}} wish @param {string} [typing] */
-      const change = (wish, typing) =>
-        designs.change("the wish", withWish(designs.state, row, wish), typing);
-      keep.addEventListener("change", () => change({ isKept: keep.checked }));
-      target.addEventListener("input", () => change({ target: target.value }, burst()));
+      /** @param {Partial<Row>} change */
+      const wishFor = (change) => wish(withRow(designs.state, row, change));
+      keep.addEventListener("change", () => wishFor({ isKept: keep.checked }));
+      target.addEventListener("input", () => wishFor({ target: target.value }));
       return { keep, target };
     });
-    const rows = this.#wishes.map(({ keep, target }, row) =>
-      make(
-        "tr",
-        {},
-        make("th", { scope: "row" }, names[row]),
-        make("td", {}, keep),
-        make("td", {}, target, " %"),
-      ),
-    );
+    const rows = this.#wishes.map(({ keep, target }, row) => tableRow([names[row], target, keep]));
     byId("wish-rows").replaceChildren(...rows);
-  }
+    for (const [place, menu] of this.#pair.entries()) {
+      menu.replaceChildren(...names.map((name) => make("option", {}, name)));
+      menu.selectedIndex = place;
+    }
+  });
 }
 
-const drawUnits = whenChanged(
-  /**
-   * @param {string} units
-   * @param {string} source
-   */
-  (units, source) => {
-    if (units === "stakes") return byId("units").replaceChildren();
-    const file = /^\w[\w.-]*\.\w+$/.test(source) ? source : "FILE";
-    byId("units").replaceChildren(
-      `Your table held ${units}, but the grid holds plain stakes: each cell less its mirror. `,
-      `To get the changes in your own ${units}, run `,
-      make("code", {}, `janken balance ${file}`),
-      " in a terminal.",
-    );
+const drawKeptPairs = whenChanged(
+  (/** @type {number[][]} */ pairs, /** @type {string[]} */ names) => {
+    const buttons = pairs.map(([one, other], place) => {
+      const release = () => wish({ keptPairs: pairs.toSpliced(place, 1) });
+      return button(release, `Stop keeping ${names[one]} against ${names[other]}`);
+    });
+    byId("kept-pairs").replaceChildren(...buttons);
   },
 );
 
@@ -184,47 +158,13 @@ const drawProposal = whenChanged(
   (proposal) => {
     byId("proposal").hidden = !proposal;
     if (!proposal) return;
-    const { before, target, ranges, notices } = proposal;
-    const pairs = proposal.changes.filter(({ old, new: stake }) => (old || stake) > 0); // from the winner's side
-    const isEven = new Set(Object.values(target).map(percent)).size === 1;
-    const done = isEven ? "The game is balanced" : "The game meets your target";
-    const verdict = pairs.length
-      ? `Change ${counted(pairs.length, "pair")}, as marked in the grid.`
-      : `${done} already, and needs no change.`;
-    const varies = Object.values(ranges ?? {}).some(
-      ([least, greatest]) => percent(least) !== percent(greatest),
-    );
-    const others = varies
-      ? ["Other mixes are as good, with shares in the ranges in brackets."]
-      : [];
-    setText("verdict", [verdict, ...notices, ...others].join(" "));
-    const lines = pairs.map(
-      ({ row, column, old, new: stake }) =>
-        `${row} against ${column}: ${rounded(old)} → ${rounded(stake)}`,
-    );
-    if (lines.length > MOST_LISTED)
-      lines.splice(MOST_LISTED, Infinity, `and ${lines.length - MOST_LISTED} more`);
-    byId("changes").replaceChildren(...lines.map((line) => make("li", {}, line)));
-    byId("apply").hidden = byId("changes").hidden = !pairs.length;
-
-    const rows = before.shapes.map(({ name, share }) => {
-      const cells = [percent(share), after(target[name], ranges?.[name])];
-      return make(
-        "tr",
-        {},
-        make("th", { scope: "row" }, name),
-        ...cells.map((text) => make("td", {}, text)),
-      );
-    });
-    byId("mixes").replaceChildren(...rows);
+    const { cautions, heading, adjustments, changes, mixes, remarks } = proposal.report;
+    setLines("verdict", [...cautions, heading]);
+    setLines("changes", changes);
+    setLines("remarks", remarks);
+    for (const [id, rows] of Object.entries({ adjustments, mixes })) {
+      byId(id).replaceChildren(...rows.map((row, place) => tableRow(row, place ? "td" : "th")));
+    }
+    byId("apply").hidden = !proposal.changes.length;
   },
 );
-
-/**
- * @param {number} share
- * @param {number[]} [range] the least and greatest share in any mix that is as good
- */
-function after(share, range) {
-  const [least, greatest] = (range ?? [share, share]).map(percent);
-  return least === greatest ? percent(share) : `${percent(share)} (${least} to ${greatest})`;
-}

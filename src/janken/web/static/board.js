@@ -1,11 +1,21 @@
-// Shows a game: the buttons, the last throw and the score.
+// Shows a game: the buttons, the last throw, the score and the chart of the lead.
 
 /** @import { Shape, Throw } from "./api.js" */
 /** @import { Played } from "./game.js" */
-import { drawLead } from "./chart.js";
-import { byId, counted, make, setText, signed, whenChanged } from "./dom.js";
+import {
+  button,
+  byId,
+  counted,
+  find,
+  make,
+  setLines,
+  setText,
+  signed,
+  whenChanged,
+} from "./dom.js";
 
 const MOST_LARGE_BUTTONS = 9; // one for each digit key
+const FEWEST_THROWS = 10; // the chart's axis is at least this long
 const HEADLINES = { win: "You win", lose: "You lose", draw: "A draw" };
 
 /** @param {string} name */
@@ -38,75 +48,46 @@ export function keysOf(shapes) {
   return keys;
 }
 
-let shapesDrawn = "";
-
 /**
- * Lay out a button for each shape. Buttons that are right already stay, and keep the focus.
+ * Lay out a button for each shape.
  * @param {Shape[]} shapes
  * @param {(shape: string) => void} tap
  */
 export function drawShapes(shapes, tap) {
-  if (JSON.stringify(shapes) === shapesDrawn) return;
-  shapesDrawn = JSON.stringify(shapes);
   const keys = [...keysOf(shapes)];
+  const areMany = shapes.length > MOST_LARGE_BUTTONS;
   const buttons = shapes.map((shape) => {
+    const isPlain = !areMany && face(shape) === shape.name; // so its face says it all
     const own = keys.filter(([, name]) => name === shape.name).map(([key]) => key);
-    const button = make(
-      "button",
-      { "aria-keyshortcuts": own.join(" ") },
+    const element = button(
+      () => tap(shape.name),
       make("span", { class: "face", "aria-hidden": "true" }, face(shape)),
-      make("span", { class: "name" }, shape.name),
+      make("span", { class: isPlain ? "unseen" : "name" }, shape.name),
       make("kbd", { "aria-hidden": "true" }, own[0] ?? ""),
     );
-    button.addEventListener("click", () => tap(shape.name));
-    return button;
+    element.ariaKeyShortcuts = own.join(" ");
+    return element;
   });
-  const areMany = shapes.length > MOST_LARGE_BUTTONS;
   byId("shapes").replaceChildren(...buttons);
   byId("shapes").classList.toggle("many", areMany);
   byId("typed-move").hidden = !areMany;
   byId("shape-names").replaceChildren(...shapes.map(({ name }) => make("option", { value: name })));
 }
 
-export const drawBoard = whenChanged(
-  /**
-   * @param {string} bot
-   * @param {Shape[] | null} shapes
-   * @param {Played | null} played
-   */
-  (bot, shapes, played) => {
-    const last = played?.latest.at(-1);
-    drawHands(bot, shapes ?? [], last);
-    drawScore(played);
-    setText(
-      "habit",
-      played?.habit
-        ? `Your most exploitable habit: ${played.habit}.`
-        : "No habit shows in your throws.",
-    );
+export const drawHands = whenChanged(
+  /** @param {string} bot @param {Shape[] | null} shapes @param {Throw} [last] */
+  (bot, shapes, last) => {
+    setText("bot-name", bot);
+    byId("duel").className = `duel ${last?.outcome ?? ""}`;
+    for (const [side, name] of Object.entries({ your: last?.you, their: last?.opponent })) {
+      const shape = shapes?.find((shape) => shape.name === name);
+      setText(`${side}-shape`, name ?? "");
+      setText(`${side}-hand`, shape ? face(shape) : "?");
+      if (shape && !matchMedia("(prefers-reduced-motion)").matches)
+        byId(`${side}-hand`).animate({ scale: [0.8, 1] }, { duration: 140, easing: "ease-out" });
+    }
   },
 );
-
-/**
- * @param {string} bot
- * @param {Shape[]} shapes
- * @param {Throw} [last]
- */
-function drawHands(bot, shapes, last) {
-  setText("bot-name", bot);
-  byId("duel").className = `duel ${last?.outcome ?? ""}`;
-  for (const [side, name] of [
-    ["your", last?.you],
-    ["their", last?.opponent],
-  ]) {
-    const shape = shapes.find((shape) => shape.name === name);
-    setText(`${side}-shape`, name ?? "");
-    setText(`${side}-hand`, shape ? face(shape) : "?");
-    if (shape && !matchMedia("(prefers-reduced-motion)").matches) {
-      byId(`${side}-hand`).animate({ scale: [0.8, 1] }, { duration: 140, easing: "ease-out" });
-    }
-  }
-}
 
 /** What just happened: a throw, or a change of game. */
 export const drawResult = whenChanged(
@@ -134,18 +115,35 @@ export const drawResult = whenChanged(
   },
 );
 
-/** @param {Played | null} played */
-function drawScore(played) {
-  const { score, leads = [], latest = [] } = played ?? {};
+export const drawStanding = whenChanged((/** @type {Played | null} */ played) => {
+  const { score, habit, leads = [], latest = [] } = played ?? {};
+  setText(
+    "habit",
+    habit ? `Your most exploitable habit: ${habit}.` : "No habit shows in your throws.",
+  );
   setText("won", `${score?.win ?? "–"}`);
   setText("drawn", `${score?.draw ?? "–"}`);
   setText("lost", `${score?.lose ?? "–"}`);
   setText("lead", score ? signed(score.lead) : "–");
-  drawLead(byId("chart"), leads);
+  drawLead(leads);
 
   const items = latest.map(({ outcome, why }) =>
     make("li", {}, make("b", { class: outcome }, outcome), ` ${why}`),
   );
   byId("latest").setAttribute("start", `${leads.length}`);
   byId("latest").replaceChildren(...items.reverse());
+});
+
+/** @param {number[]} leads yours, after each throw */
+function drawLead(leads) {
+  const reach = leads.reduce((most, lead) => Math.max(most, Math.abs(lead)), 0) || 1;
+  const line = `M0,0${leads.map((lead, index) => `L${index + 1},${-lead / reach}`).join("")}`;
+  const length = Math.max(leads.length, FEWEST_THROWS);
+  find("#chart svg", SVGElement).setAttribute("viewBox", `0 -1.1 ${length} 2.2`);
+  for (const [name, path] of Object.entries({ area: `${line}V0Z`, level: `M0,0H${length}`, line }))
+    find(`#chart .${name}`, SVGElement).setAttribute("d", path);
+  const caption = `Your lead over ${counted(leads.length, "throw")}`;
+  setLines("scale", [reach, 0, -reach].map(signed));
+  setText("caption", caption);
+  byId("chart").ariaLabel = `${caption}, now ${signed(leads.at(-1) ?? 0)}`;
 }

@@ -1,46 +1,43 @@
 // The Rules view's state: a game as its designer typed it, and each change that can be made to it.
 
-/** @import { Analysis, Fault, Rules } from "./api.js" */
-import { ask, asRefusal, Refusal } from "./api.js";
+/** @import { Analysis, Reading, Rules, Table } from "./api.js" */
+import { MOST_SHAPES } from "./api.js";
 import { History } from "./history.js";
 import { releasedGrid, releasedTyping } from "./released.js";
-import { opposite, stakeIn, troubleWith } from "./stakes.js";
+
+/** @typedef {string | null} Cell as typed, or null for the server to fill in */
 
 /**
  * @typedef {object} Row one shape
  * @property {string} name
  * @property {string | null} was its name in `like`
- * @property {string[]} cells what it wins from each shape, as typed
+ * @property {Cell[]} cells
  * @property {boolean} isKept whether balancing must leave its pairs alone
  * @property {string} target its share in percent, as typed
  */
 
 /**
+ * What is optional is absent from designs that an earlier page stored.
  * @typedef {object} Design
  * @property {Row[]} rows
+ * @property {Reading} [reading] what the cells are, if not plain stakes
+ * @property {boolean} [mirrors] false if a cell says nothing of its mirror
  * @property {Rules | null} like the rules that were loaded, whose verbs and aliases carry over
+ * @property {string[]} [without] but for these aliases
  * @property {string} source where those came from, in words
  * @property {boolean} isBuiltIn whether `source` is an entry of the menu
  * @property {boolean} isEdited
- * @property {string} units those of the table that was loaded
  * @property {string[]} notices on how it was read, until it is edited
  * @property {string} text in the box for pasting
  * @property {boolean} isTextUnread
+ * @property {string} [by] "pair" or "shape"
+ * @property {string} [values] the scale to balance on, as typed
+ * @property {number[][]} [keptPairs] by their rows
  */
 
-/** @typedef {{shapes: string[], cells: unknown[][], like?: Rules, was?: (string | null)[]}} GridRequest */
-
 export const EMPTY_GAME = "an empty game";
-const EARLIER_GRID = "your earlier grid";
-
-/** @type {Omit<Design, "rows" | "like" | "source" | "text">} */
-const AS_LOADED = {
-  isBuiltIn: false,
-  isEdited: false,
-  units: "stakes",
-  notices: [],
-  isTextUnread: false,
-};
+const STAKES = { rows: "attack", cells: "stakes" };
+const AS_LOADED = { isBuiltIn: false, isEdited: false, notices: [], isTextUnread: false };
 
 export const designs = new History("design", firstDesign);
 
@@ -50,36 +47,17 @@ function firstDesign() {
   const kept = releasedGrid();
   if (kept) {
     const rows = kept.shapes.map((name, place) => newRow(name, kept.cells[place], name));
-    return { ...AS_LOADED, rows, like: kept.like, source: EARLIER_GRID, text };
+    // That page read its cells as a file's, so they may be rates or scores.
+    return { ...AS_LOADED, rows, reading: {}, like: kept.like, source: "your earlier grid", text };
   }
-  const cells = [
-    ["0", "-1", "1"],
-    ["1", "0", "-1"],
-    ["-1", "1", "0"],
-  ];
+  const cells = ["0 -1 1", "1 0 -1", "-1 1 0"].map((row) => row.split(" "));
   const rows = ["rock", "paper", "scissors"].map((name, place) => newRow(name, cells[place], name));
   return { ...AS_LOADED, rows, like: "classic", source: "classic", isBuiltIn: true, text };
 }
 
-/** janken 0.1.0 read the cells as a file's, so its grid may be sound and yet hold rates or scores. */
-export async function convertEarlierGrid() {
-  const design = designs.state;
-  const grid = typedGrid(design);
-  const isUntouched = design.source === EARLIER_GRID && !design.isEdited;
-  if (!isUntouched || !faultsIn(grid).length) return;
-  try {
-    const converted = loaded(design, await ask("rules", grid), {
-      source: `${EARLIER_GRID}, as stakes`,
-    });
-    if (designs.state === design) designs.change("the turning into stakes", converted);
-  } catch (error) {
-    asRefusal(error); // It was faulty then too, and the grid marks where.
-  }
-}
-
 /**
  * @param {string} name
- * @param {string[]} cells
+ * @param {Cell[]} cells
  * @param {string | null} was
  * @returns {Row}
  */
@@ -93,9 +71,9 @@ function newRow(name, cells, was = null) {
  * @param {{source: string, isBuiltIn?: boolean}} origin
  * @returns {Design}
  */
-export function loaded({ text }, { shapes, cells, rules, units, notices }, origin) {
-  const rows = shapes.map(({ name }, place) => newRow(name, cells[place].map(String), name));
-  return { ...AS_LOADED, rows, like: rules, units, notices, text, ...origin };
+export function loaded({ text }, { shapes, table, reading, mirrors, rules, notices }, origin) {
+  const rows = shapes.map(({ name }, place) => newRow(name, table[place], name));
+  return { ...AS_LOADED, rows, reading, mirrors, like: rules, notices, text, ...origin };
 }
 
 /**
@@ -103,66 +81,93 @@ export function loaded({ text }, { shapes, cells, rules, units, notices }, origi
  * @returns {Design}
  */
 export function emptied({ text }) {
-  const rows = [1, 2, 3].map((number) => newRow(`shape ${number}`, ["0", "0", "0"]));
+  const rows = [1, 2, 3].map((number) => newRow(`shape ${number}`, [null, null, null]));
   return { ...AS_LOADED, rows, like: null, source: EMPTY_GAME, isBuiltIn: true, text };
 }
 
 /**
  * @param {Design} design
- * @param {Row[]} rows
+ * @param {Partial<Design>} change
  * @returns {Design}
  */
-const edited = (design, rows) => ({ ...design, rows, isEdited: true, notices: [] });
+export const edited = (design, change) => ({ ...design, ...change, isEdited: true, notices: [] });
 
 /**
- * The mirror cell follows, if the text is a stake.
  * @param {Design} design
- * @param {number} row
- * @param {number} column
- * @param {string} text
+ * @param {(cell: Cell, row: number, column: number) => Cell} cellAt
  */
-export function withCell(design, row, column, text) {
-  const rows = [...design.rows];
-  const mirror = opposite(text) ?? rows[column].cells[row];
-  rows[row] = { ...rows[row], cells: rows[row].cells.with(column, text) };
-  rows[column] = { ...rows[column], cells: rows[column].cells.with(row, mirror) };
-  return edited(design, rows);
+const rowsWith = ({ rows }, cellAt) =>
+  rows.map((each, row) => ({
+    ...each,
+    cells: each.cells.map((cell, column) => cellAt(cell, row, column)),
+  }));
+
+/**
+ * The design with what the server has filled in, and with its word on what the cells are.
+ * @param {Design} design
+ * @param {Table} answer
+ * @returns {Design}
+ */
+export function filledIn(design, { table, reading, mirrors }) {
+  const rows = rowsWith(design, (cell, row, column) => cell ?? table[row][column]);
+  return { ...design, rows, reading, mirrors };
 }
 
 /**
- * Cells that hold their stake already stay as they were typed.
  * @param {Design} design
- * @param {(row: number, column: number) => number} stakeAt
+ * @param {Table} balanced
  */
-export function withStakes(design, stakeAt) {
-  const rows = design.rows.map((each, row) => {
-    const stakes = each.cells.map((_, column) => stakeAt(row, column));
-    const cells = each.cells.map((text, column) =>
-      stakeIn(text) === stakes[column] ? text : `${stakes[column]}`,
-    );
-    return { ...each, cells };
+export function withTable(design, { table, reading, mirrors }) {
+  const rows = rowsWith(design, (_, row, column) => table[row][column]);
+  return edited(design, { rows, reading, mirrors });
+}
+
+/** @param {Design} design */
+export const readingOf = ({ reading }) => reading ?? /** @type {Reading} */ (STAKES);
+
+/**
+ * The same figures in other units. What is even in those, the server says anew.
+ * @param {Design} design
+ * @param {string} cells
+ */
+export function withUnits(design, cells) {
+  const { blank, ...reading } = readingOf(design);
+  const isEven = (/** @type {Cell} */ cell) => design.mirrors !== false || cell === blank;
+  const rows = rowsWith(design, (cell, row, column) =>
+    row === column && isEven(cell) ? null : cell,
+  );
+  return edited(design, { rows, reading: { ...reading, cells }, mirrors: false });
+}
+
+/**
+ * Write a block of cells, adding shapes if it needs more. The server fills in its mirror.
+ * @param {Design} design
+ * @param {number} top
+ * @param {number} left
+ * @param {Cell[][]} block
+ */
+export function withCells(design, top, left, block) {
+  const size = Math.max(top + block.length, ...block.map((cells) => left + cells.length));
+  while (design.rows.length < Math.min(size, MOST_SHAPES)) design = withNewShape(design);
+  const { mirrors = true } = design;
+  const rows = rowsWith(design, (cell, row, column) => {
+    const [own, mirror] = [block[row - top]?.[column - left], block[column - top]?.[row - left]];
+    if (mirrors && row === column) return cell;
+    if (own !== undefined) return own;
+    return mirrors && mirror !== undefined ? null : cell;
   });
-  return edited(design, rows);
+  return edited(design, { rows });
 }
 
 /**
  * @param {Design} design
  * @param {number} row
- * @param {string} name
- */
-export const withName = (design, row, name) =>
-  edited(design, design.rows.with(row, { ...design.rows[row], name }));
-
-/**
- * A wish for the balancing, which is no edit of the game.
- * @param {Design} design
- * @param {number} row
- * @param {{isKept: boolean} | {target: string}} wish
+ * @param {Partial<Row>} change
  * @returns {Design}
  */
-export const withWish = (design, row, wish) => ({
+export const withRow = (design, row, change) => ({
   ...design,
-  rows: design.rows.with(row, { ...design.rows[row], ...wish }),
+  rows: design.rows.with(row, { ...design.rows[row], ...change }),
 });
 
 /** @param {Design} design */
@@ -170,8 +175,9 @@ export function withNewShape(design) {
   const names = new Set(namesIn(design));
   let number = design.rows.length + 1;
   while (names.has(`shape ${number}`)) number++;
-  const rows = design.rows.map((row) => ({ ...row, cells: [...row.cells, "0"] }));
-  return edited(design, [...rows, newRow(`shape ${number}`, Array(rows.length + 1).fill("0"))]);
+  const rows = design.rows.map((row) => ({ ...row, cells: [...row.cells, null] }));
+  const added = newRow(`shape ${number}`, Array(rows.length + 1).fill(null));
+  return edited(design, { rows: [...rows, added] });
 }
 
 /**
@@ -180,7 +186,9 @@ export function withNewShape(design) {
  */
 export function withoutShape(design, place) {
   const rows = design.rows.map((row) => ({ ...row, cells: row.cells.toSpliced(place, 1) }));
-  return edited(design, rows.toSpliced(place, 1));
+  const pairs = (design.keptPairs ?? []).filter((pair) => !pair.includes(place));
+  const keptPairs = pairs.map((pair) => pair.map((row) => (row > place ? row - 1 : row)));
+  return edited(design, { rows: rows.toSpliced(place, 1), keptPairs });
 }
 
 /** @param {{rows: {name: string}[]}} design */
@@ -193,76 +201,20 @@ export const namesIn = ({ rows }) => rows.map(({ name }) => name.trim());
 export const title = ({ source, isEdited }) => (isEdited ? `${source}, edited` : source);
 
 /**
- * The grid as it was typed, with nothing that would not change the rules.
+ * The grid as the server takes it, with nothing that would not change the rules.
  * @param {Design} design
- * @returns {GridRequest & {cells: string[][]}}
  */
-export function typedGrid(design) {
-  const grid = { shapes: namesIn(design), cells: design.rows.map(({ cells }) => cells) };
-  return design.like
-    ? { ...grid, like: design.like, was: design.rows.map(({ was }) => was) }
-    : grid;
-}
-
-/**
- * The grid with numbers for its cells. Throws a `Refusal` that names each cell at fault.
- * @param {{shapes: string[], cells: string[][]}} grid
- * @returns {GridRequest}
- */
-function checked(grid) {
-  const faults = faultsIn(grid);
-  if (faults.length) throw new Refusal(faults[0].cause, { faults });
-  return { ...grid, cells: stakesIn(grid.cells) };
+export function gridOf(design) {
+  const { rows, like, without } = design;
+  const table = rows.map(({ cells }) => cells);
+  const words = like && { like, was: rows.map(({ was }) => was), without };
+  return { shapes: namesIn(design), table, reading: readingOf(design), ...words };
 }
 
 /** @param {Design} design */
-export const gridRequest = (design) => checked(typedGrid(design));
-
-/**
- * @param {ReturnType<typeof typedGrid>} grid
- * @param {AbortSignal} [signal]
- * @returns {Promise<Analysis>}
- */
-export const analyse = async (grid, signal) => ask("rules", checked(grid), signal);
-
-/** @param {string[][]} cells */
-const stakesIn = (cells) => cells.map((texts) => texts.map(stakeIn));
-
-/** @param {{shapes: string[], cells: string[][]}} grid */
-const faultsIn = ({ shapes, cells }) => [...faultsInNames(shapes), ...faultsInCells(shapes, cells)];
-
-/**
- * @param {string[]} names
- * @returns {Generator<Fault>}
- */
-function* faultsInNames(names) {
-  const folded = names.map((name) => name.toLowerCase());
-  for (const [place, name] of names.entries()) {
-    const fault = { shapes: [name], line: null };
-    if (!name) yield { ...fault, cause: `The shape in row ${place + 1} needs a name.` };
-    else if (folded.indexOf(folded[place]) < place)
-      yield { ...fault, cause: `Two shapes are called '${name}'.` };
-  }
-}
-
-/**
- * @param {string[]} names
- * @param {string[][]} texts
- * @returns {Generator<Fault>}
- */
-function* faultsInCells(names, texts) {
-  const stakes = stakesIn(texts);
-  for (const row of names.keys()) {
-    for (const column of names.keys()) {
-      const [stake, mirror] = [stakes[row][column], stakes[column][row]];
-      const contradicts = row < column && !Number.isNaN(mirror) && stake !== -mirror;
-      if (!Number.isNaN(stake) && !contradicts) continue;
-      const text = texts[row][column];
-      const trouble = Number.isNaN(stake)
-        ? troubleWith(text)
-        : "is not the opposite of its mirror cell. Type it again.";
-      const cause = `In ${names[row]} against ${names[column]}, '${text}' ${trouble}`;
-      yield { cause, shapes: [names[row], names[column]], line: null };
-    }
-  }
+export function targetOf({ rows }) {
+  const given = rows.filter(({ target }) => target.trim());
+  return Object.fromEntries(
+    given.map(({ name, target }) => [name.trim(), target.trim().replace(/ ?%?$/, "%")]),
+  );
 }

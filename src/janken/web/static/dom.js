@@ -29,6 +29,32 @@ export function make(tag, attributes = {}, ...children) {
 }
 
 /**
+ * @param {() => void} action
+ * @param {...(Node | string)} label
+ */
+export function button(action, ...label) {
+  const element = make("button", { type: "button" }, ...label);
+  element.addEventListener("click", () => action());
+  return element;
+}
+
+/**
+ * A table's row, which its first cell heads.
+ * @param {(Node | string)[]} cells
+ */
+export const tableRow = ([first, ...others], tag = /** @type {"td" | "th"} */ ("td")) =>
+  make("tr", {}, make("th", {}, first), ...others.map((cell) => make(tag, {}, cell)));
+
+/**
+ * @param {string} id
+ * @param {string[]} lines
+ */
+export const setLines = (id, lines) =>
+  byId(id).replaceChildren(
+    ...lines.map((line) => make(byId(id).matches("ul") ? "li" : "p", {}, line)),
+  );
+
+/**
  * Text that is the same is left alone, or a screen reader would read it out again.
  * @param {string} id
  * @param {string} text
@@ -48,17 +74,19 @@ export function setValue(field, value) {
 }
 
 /**
- * Make a drawing function skip its work while its arguments are the very same as the last time.
+ * Make a drawing function skip its work while its arguments are the same as the last time.
+ * Lists are the same if their JSON is, and other objects only if they are the very same.
  * @template {unknown[]} Arguments
  * @param {(...values: Arguments) => void} draw
  * @returns {(...values: Arguments) => void}
  */
 export function whenChanged(draw) {
-  /** @type {Arguments | undefined} */
+  /** @type {unknown[] | undefined} */
   let drawn;
   return (...values) => {
-    if (drawn?.every((value, place) => value === values[place])) return;
-    drawn = values;
+    const marks = values.map((value) => (Array.isArray(value) ? JSON.stringify(value) : value));
+    if (drawn?.every((mark, place) => mark === marks[place])) return;
+    drawn = marks;
     draw(...values);
   };
 }
@@ -70,11 +98,11 @@ export function whenChanged(draw) {
 export const onClick = (id, action) => byId(id).addEventListener("click", () => action());
 
 /**
- * @param {string} id a form's
+ * @param {HTMLElement} form
  * @param {() => void} action
  */
-export function onSubmit(id, action) {
-  byId(id).addEventListener("submit", (event) => {
+export function onSubmit(form, action) {
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
     action();
   });
@@ -105,10 +133,6 @@ export const signed = (value) =>
     signDisplay: "exceptZero",
     ...(Math.abs(value) < 0.001 ? { maximumSignificantDigits: 1 } : { maximumFractionDigits: 3 }),
   });
-
-/** @param {number} stake */
-export const rounded = (stake) =>
-  `${Math.abs(stake) < 1000 ? Number(stake.toPrecision(4)) : Math.round(stake)}`;
 
 /** @param {number} share */
 export const percent = (share) => `${(100 * share).toFixed(1)}%`;

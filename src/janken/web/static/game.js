@@ -5,7 +5,6 @@
 // So an answer can never overwrite a tap in another tab, and a tap that is sent twice counts once.
 
 /** @import { Refusal, Rules, Shape, Standing, Throw, WholeGame } from "./api.js" */
-/** @import { GridRequest } from "./design.js" */
 import { ask, asRefusal } from "./api.js";
 import { releasedGames } from "./released.js";
 import { fitting, Stored } from "./store.js";
@@ -14,7 +13,7 @@ import { fitting, Stored } from "./store.js";
  * @typedef {object} Setup
  * @property {string} bot
  * @property {string} rulesName as the menu has it
- * @property {{rules: Rules} | GridRequest} source
+ * @property {{rules: Rules} | {shapes: string[]}} source the rules, or a grid
  */
 
 /** @typedef {Standing & {leads: number[], latest: Throw[]}} Played */
@@ -63,7 +62,7 @@ const haveSameRules = (one, other) => JSON.stringify(one.source) === JSON.string
 
 /** The game in play, and the recent ones. */
 export class Games {
-  /** @type {Refusal | undefined} why the game could not start, or a tap was not taken */
+  /** @type {Refusal | undefined} why the game could not start, or the last action was not taken */
   refusal;
   /** What a reload would lose, in a sentence, if the storage had no room. */
   warning = "";
@@ -127,12 +126,6 @@ export class Games {
     else this.start(wanted);
   }
 
-  /** Forget a refusal, and go on. */
-  retry() {
-    this.refusal = undefined;
-    this.catchUp();
-  }
-
   /** Start or resume the game if need be, and send each waiting tap. */
   async catchUp() {
     const { seed } = this.current;
@@ -162,7 +155,8 @@ export class Games {
   #play(game) {
     const others = [this.current, ...this.recent].filter(({ seed }) => seed !== game.seed);
     this.#save([game, ...others.filter(isWorthKeeping).slice(0, MOST_RECENT)]);
-    this.retry();
+    this.refusal = undefined;
+    this.catchUp();
   }
 
   /** @param {Game[]} games */

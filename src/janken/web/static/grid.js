@@ -1,17 +1,15 @@
-// The grid of stakes, which is drawn from a design and moves as a spreadsheet does.
+// The grid of a designer's own cells, which is drawn from a design and moves as a spreadsheet does.
 
 /** @import { Fault } from "./api.js" */
+/** @import { Proposal } from "./balance.js" */
 /** @import { Design, Row } from "./design.js" */
-import { namesIn } from "./design.js";
-import { byId, find, make, reveal, rounded, setValue } from "./dom.js";
-import { opposite, stakeIn } from "./stakes.js";
+import { namesIn, readingOf } from "./design.js";
+import { byId, find, make, reveal, setValue, tableRow, whenChanged } from "./dom.js";
 
-/**
- * @typedef {{row: number, column: number}} Place
- * @typedef {{row: string, column: string, old: number, new: number}} Change
- */
+/** @typedef {{row: number, column: number}} Place */
 
 export const NAME = -1; // the column of the names
+const MOST_DIGITS = 12; // that a cell makes room for
 /** @type {Record<string, number[]>} down and right */
 const STEPS = {
   ArrowUp: [-1, 0],
@@ -31,7 +29,7 @@ export class Grid {
   #headings = [];
   /** @type {Row[]} */
   #drawn = [];
-  #namesDrawn = "";
+  #isTurned = false;
   /** The text that the current cell had when it was entered. */
   #entered = "";
   /** Whether the left and right arrows move the caret, as after F2 or a second click. */
@@ -42,18 +40,28 @@ export class Grid {
 
   /**
    * @param {(place: Place, text: string) => void} edit
+   * @param {(place: Place, block: string) => void} paste
    * @param {() => void} moved
    */
-  constructor(edit, moved) {
+  constructor(edit, paste, moved) {
     this.#edit = edit;
     this.#on("focusin", (input, place) => {
-      this.#stopAt(place);
       this.#table.querySelector(".chosen")?.classList.remove("chosen");
       input.closest("tr")?.classList.add("chosen");
+      input.value = this.#textAt(place);
       [this.place, this.#entered, this.#isEditing] = [place, input.value, false];
       this.#wasClicked = false;
       input.select();
       moved();
+    });
+    this.#on("focusout", (input, { column }) => {
+      if (column !== NAME) setValue(input, rounded(input.value));
+    });
+    this.#on("paste", (_, place, event) => {
+      const block = event.clipboardData?.getData("text").replace(/\r?\n$/, "") ?? "";
+      if (!/[\t\n]/.test(block)) return;
+      event.preventDefault();
+      paste(place, block);
     });
     this.#on("mousedown", (input, _, event) => {
       const isInUse = this.#wasClicked || this.#isEditing || input.value !== this.#entered;
@@ -77,47 +85,63 @@ export class Grid {
 
   /** @param {Design} design */
   draw(design) {
-    const { rows } = design;
+    const { rows, mirrors = true } = design;
     if (rows.length !== this.#inputs.length) this.#build(rows.length);
-    const names = namesIn(design);
-    if (JSON.stringify(names) !== this.#namesDrawn) this.#label(names);
+    this.#isTurned = readingOf(design).rows === "defend";
+    this.#label(namesIn(design), this.#isTurned);
+    const earlier = this.#drawn;
+    this.#drawn = rows;
+    let digits = 0;
     for (const [row, { name, cells }] of rows.entries()) {
-      const [nameInput, ...inputs] = this.#inputs[row];
-      setValue(nameInput, name);
-      const drawn = this.#drawn[row]?.cells;
-      for (const [column, text] of cells.entries()) {
-        if (column !== row && text !== drawn?.[column]) drawCell(inputs[column], text);
+      this.#show({ row, column: NAME }, name);
+      this.#inputs[row][row - NAME].disabled = mirrors; // where a shape always draws with itself
+      for (const [column, cell] of cells.entries()) {
+        if (cell !== earlier[row]?.cells[column]) this.#show({ row, column }, cell ?? "");
+        if (cell && cell.length > digits) digits = Math.max(digits, rounded(cell).length);
       }
     }
-    this.#drawn = rows;
+    this.#table.style.setProperty("--digits", `${Math.min(digits, MOST_DIGITS) + 1}`);
+  }
+
+  /**
+   * Tint the cells in which the attacker gains or loses.
+   * @param {number[][]} stakes row over column
+   */
+  tint(stakes) {
+    for (const [row, [, ...inputs]] of this.#inputs.entries()) {
+      for (const [column, input] of inputs.entries()) {
+        const stake = this.#isTurned ? stakes[column][row] : stakes[row][column];
+        input.className = stake > 0 ? "gain" : stake < 0 ? "loss" : "";
+      }
+    }
   }
 
   /**
    * Mark the cells and names that faults speak of, and the cells that balancing would change.
    * @param {Fault[]} faults
-   * @param {Change[]} changes
+   * @param {Proposal} [proposal]
    */
-  mark(faults, changes) {
-    for (const input of this.#table.querySelectorAll("[aria-invalid], [aria-description]")) {
+  mark(faults, proposal) {
+    for (const input of this.#table.querySelectorAll("[aria-description]")) {
       for (const attribute of ["aria-invalid", "aria-description"])
         input.removeAttribute(attribute);
       input.parentElement?.removeAttribute("data-new");
     }
-    const names = namesIn({ rows: this.#drawn });
+    const places = new Map(namesIn({ rows: this.#drawn }).map((name, place) => [name, place]));
     /** @param {string[]} shapes one for its name, and two for their cell */
-    const inputOf = ([one, other]) =>
-      this.#at({
-        row: names.lastIndexOf(one),
-        column: other === undefined ? NAME : names.lastIndexOf(other),
-      });
+    const placeOf = ([one, other]) => ({
+      row: places.get(one) ?? NaN,
+      column: places.get(other) ?? NAME,
+    });
     for (const { shapes, cause } of faults) {
-      inputOf(shapes)?.setAttribute("aria-invalid", "true");
-      inputOf(shapes)?.setAttribute("aria-description", cause);
+      this.#at(placeOf(shapes))?.setAttribute("aria-invalid", "true");
+      this.#at(placeOf(shapes))?.setAttribute("aria-description", cause);
     }
-    for (const { row, column, new: stake } of changes) {
-      const input = inputOf([row, column]);
-      input?.setAttribute("aria-description", `Balancing would make this ${rounded(stake)}`);
-      input?.parentElement?.setAttribute("data-new", rounded(stake));
+    for (const change of proposal?.changes ?? []) {
+      const place = placeOf([change.row, change.column]);
+      const text = rounded(proposal?.table[place.row][place.column] ?? "");
+      this.#at(place)?.setAttribute("aria-description", `Balancing would make this ${text}`);
+      this.#at(place)?.parentElement?.setAttribute("data-new", text);
     }
   }
 
@@ -132,79 +156,66 @@ export class Grid {
   turnSign() {
     const input = this.place && this.#at(this.place);
     if (!this.place || !input) return;
-    const text = input.value === "-" ? "" : input.value;
-    const turned = stakeIn(input.value) === 0 ? "-" : opposite(text);
     input.focus();
-    if (turned === null) return;
-    this.#edit(this.place, turned);
+    const turned = /^[-−]/.test(input.value)
+      ? input.value.slice(1)
+      : `-${input.value.replace(/^(\+|0$)/, "")}`;
+    this.#edit(this.place, (input.value = turned));
     input.setSelectionRange(turned.startsWith("-") ? 1 : 0, turned.length);
+  }
+
+  /** @param {Place} place */
+  #textAt({ row, column }) {
+    return column === NAME ? this.#drawn[row].name : (this.#drawn[row].cells[column] ?? "");
+  }
+
+  /**
+   * A cell shows all its digits only while it has the focus.
+   * @param {Place} place
+   * @param {string} text
+   */
+  #show({ row, column }, text) {
+    const input = this.#inputs[row][column - NAME];
+    // A phone's keypad has no signs for a percentage or a record.
+    if (text && column !== NAME) input.inputMode = /%|\d-/.test(text) ? "text" : "decimal";
+    if (input !== document.activeElement)
+      return setValue(input, column === NAME ? text : rounded(text));
+    if (input.value === text) return;
+    // It did not come from typing, but as from Undo. So it is what Escape goes back to.
+    input.value = this.#entered = text;
+    input.select();
   }
 
   /** @param {number} size */
   #build(size) {
-    const hadTheFocus = this.#table.contains(document.activeElement);
+    if (this.#table.contains(document.activeElement))
+      byId("grid-box").focus({ preventScroll: true });
     const places = [...Array(size).keys()];
-    const field = {
-      type: "text",
-      autocomplete: "off",
-      autocapitalize: "off",
-      spellcheck: "false",
-      tabindex: "-1",
-    };
-    const blank = make("input", { ...field, inputmode: "decimal", placeholder: "0" });
+    const field = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+    const blank = make("input", { ...field, inputmode: "decimal" });
+    // Tab passes over the names, so that no figure is typed into one.
     this.#inputs = places.map((row) => [
-      make("input", { ...field, "aria-label": `Name of shape ${row + 1}` }),
-      ...places.map((column) =>
-        column === row
-          ? make("input", { disabled: "" })
-          : /** @type {HTMLInputElement} */ (blank.cloneNode()),
-      ),
+      make("input", { ...field, tabindex: "-1", "aria-label": `Name of shape ${row + 1}` }),
+      ...places.map(() => /** @type {HTMLInputElement} */ (blank.cloneNode())),
     ]);
     this.#headings = places.map(() => make("span"));
-    const header = make(
-      "tr",
-      {},
-      make("td"),
-      ...this.#headings.map((name) => make("th", { scope: "col" }, name)),
-    );
-    const rows = this.#inputs.map(([name, ...cells]) =>
-      make(
-        "tr",
-        {},
-        make("th", { scope: "row" }, name),
-        ...cells.map((input) => make("td", {}, input)),
-      ),
-    );
-    this.#table.replaceChildren(make("thead", {}, header), make("tbody", {}, ...rows));
+    const header = make("thead", {}, tableRow(["", ...this.#headings], "th"));
+    const body = make("tbody", {}, ...this.#inputs.map((inputs) => tableRow(inputs)));
+    this.#table.replaceChildren(header, body);
     this.#table.style.setProperty("--size", `${size}`);
-    [this.place, this.#drawn, this.#namesDrawn] = [null, [], ""];
-    this.#stopAt({ row: 0, column: size > 1 ? 1 : NAME });
-    if (hadTheFocus) byId("grid-box").focus({ preventScroll: true });
+    [this.place, this.#drawn] = [null, []];
   }
 
-  /** @param {string[]} names */
-  #label(names) {
-    const isRenamed = names.map(
-      (name, place) => !this.#namesDrawn || name !== this.#headings[place].title,
-    );
+  #label = whenChanged((/** @type {string[]} */ names, /** @type {boolean} */ isTurned) => {
     for (const [row, name] of names.entries()) {
-      Object.assign(this.#headings[row], { textContent: name || "?", title: name });
+      this.#headings[row].textContent = name || "?";
+      this.#inputs[row][0].parentElement?.setAttribute("title", name);
       for (const [column, other] of names.entries()) {
-        if (isRenamed[row] || isRenamed[column])
-          this.#at({ row, column })?.setAttribute("aria-label", `${name} against ${other}`);
+        const [attacker, defender] = isTurned ? [other, name] : [name, other];
+        this.#inputs[row][column - NAME].ariaLabel = `${attacker} against ${defender}`;
       }
     }
-    this.#namesDrawn = JSON.stringify(names);
-  }
-
-  /**
-   * Tab enters the grid at one cell.
-   * @param {Place} place
-   */
-  #stopAt(place) {
-    this.#table.querySelector("[tabindex='0']")?.setAttribute("tabindex", "-1");
-    this.#at(place)?.setAttribute("tabindex", "0");
-  }
+  });
 
   /**
    * @param {KeyboardEvent} event
@@ -222,36 +233,16 @@ export class Grid {
       input.select();
     } else if (key === "Escape") {
       byId("after-grid").focus();
-    } else if (key === "Tab") {
-      const next = this.#inReadingOrder(place, shiftKey ? -1 : 1);
-      if (!next) return; // and so the browser leaves the grid
-      event.preventDefault();
-      this.goTo(next);
     } else if (key in STEPS) {
       const [down, right] = key === "Enter" && shiftKey ? STEPS.ArrowUp : STEPS[key];
       if (right && (this.#isEditing || shiftKey)) return;
       event.preventDefault();
-      const distance = place.row + down === place.column + right ? 2 : 1; // over the diagonal
+      const next = { row: place.row + down, column: place.column + right };
       [this.#entered, this.#isEditing, this.#wasClicked] = [input.value, false, false];
       input.select(); // at the edge, where it stays, the next number replaces this one
-      this.goTo({ row: place.row + down * distance, column: place.column + right * distance });
+      const beyond = { row: next.row + down, column: next.column + right };
+      this.goTo(this.#at(next)?.disabled ? beyond : next);
     }
-  }
-
-  /**
-   * The next cell or the one before. Names are passed over, so that no stake is typed into one.
-   * @param {Place} place
-   * @param {1 | -1} step
-   * @returns {Place | null}
-   */
-  #inReadingOrder({ row, column }, step) {
-    const size = this.#inputs.length;
-    const from = column === NAME && step < 0 ? row * size : row * size + column;
-    for (let index = from + step; index >= 0 && index < size * size; index += step) {
-      const next = { row: Math.floor(index / size), column: index % size };
-      if (next.row !== next.column) return next;
-    }
-    return null;
   }
 
   /**
@@ -277,15 +268,9 @@ export class Grid {
   }
 }
 
-/**
- * @param {HTMLInputElement} input
- * @param {string} text
- */
-function drawCell(input, text) {
-  const stake = stakeIn(text);
-  const isNews = input.value !== text;
-  setValue(input, text);
-  if (isNews && input === document.activeElement) input.select(); // as after Undo, to be typed over
-  input.classList.toggle("gain", stake > 0);
-  input.classList.toggle("loss", stake < 0);
-}
+/** @param {string} text whose long decimals are cut to three digits, or to a whole number */
+const rounded = (text) =>
+  text.replace(
+    /\d+\.\d{4,}/g,
+    (figure) => `${+figure < 100 ? +(+figure).toPrecision(3) : Math.round(+figure)}`,
+  );

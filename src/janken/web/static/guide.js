@@ -1,7 +1,6 @@
 // The Puzzle view: a guide's two answers, and what is wrong with your own number.
 
 /** @import { Refusal } from "./api.js" */
-/** @import { Part } from "./explanation.js" */
 import { ask, asRefusal } from "./api.js";
 import {
   byId,
@@ -12,11 +11,12 @@ import {
   onSubmit,
   reveal,
   selectLine,
+  setLines,
   setText,
   setValue,
+  tableRow,
   whenChanged,
 } from "./dom.js";
-import { explanation } from "./explanation.js";
 import { bytesOf, onFiles } from "./files.js";
 import { History } from "./history.js";
 import { showProblem } from "./problems.js";
@@ -27,11 +27,15 @@ import { burst, drawUndo, offerUndo } from "./undo.js";
 /**
  * `file` is the name of the file that the text came from, until the text is edited.
  * @typedef {{text: string, file: string, got: string}} Puzzle
+ * @typedef {{round: string, times: number, opponent: string, you: string, outcome: string,
+ *   shape_points: number, outcome_points: number, points: number, total: number}} Row
+ * @typedef {{part: number, reading: string, sentences: string[], rows: Row[], total: number}} Part
  * @typedef {{rounds: number, part1: number, part2: number, notices: string[], parts: Part[],
  *   diagnosis: string[]}} Scored
  */
 
 const EXAMPLE = "A Y\nB X\nC Z\n";
+const COLUMNS = ["Round", "You against them", "Shape + outcome", "Times", "Total"];
 const TYPING_PAUSE = 600; // ms, so that half a round is not announced as a fault
 const MOST_IN_THE_BOX = 100_000; // characters; a browser stalls on many more lines
 
@@ -92,7 +96,7 @@ export class GuideView {
       this.#isAwaited = false;
       this.#puzzles.change("the typing", { ...this.#puzzles.state, got: this.#got.value }, burst());
     });
-    onSubmit("guide-form", () => this.#insist());
+    onSubmit(byId("guide-form"), () => this.#insist());
     onClick("guide-example", () => this.#replace("the example", EXAMPLE, ""));
     onClick("guide-clear", () => {
       this.#isAwaited = false;
@@ -153,7 +157,7 @@ export class GuideView {
     setValue(this.#got, got);
     setText("answers-status", answers.isWaiting || verdict.isWaiting ? "Scoring…" : "");
     drawAnswers(answers.answer);
-    drawVerdict(verdict.answer);
+    drawVerdict("diagnosis", verdict.answer?.diagnosis ?? []);
     showProblem("guide-problem", this.#unread ?? answers.refusal);
     showProblem("got-problem", verdict.refusal);
     this.#got.ariaInvalid = `${Boolean(verdict.refusal)}`;
@@ -202,10 +206,22 @@ const drawAnswers = whenChanged(
   },
 );
 
-const drawVerdict = whenChanged(
-  /** @param {Scored} [scored] */
-  (scored) =>
-    byId("diagnosis").replaceChildren(
-      ...(scored?.diagnosis ?? []).map((line) => make("p", {}, line)),
-    ),
-);
+const drawVerdict = whenChanged(setLines);
+
+/** @param {Part} part how one answer arises, for a card */
+function explanation({ reading, sentences, rows, total }) {
+  const body = rows.map((row) => {
+    const what = `${row.you} against ${row.opponent}: ${row.outcome}`;
+    const points = `${row.shape_points} + ${row.outcome_points} = ${row.points}`;
+    return tableRow([row.round, what, points, `${row.times}`, `${row.total}`]);
+  });
+  const table = make(
+    "table",
+    { class: "data" },
+    make("thead", {}, tableRow(COLUMNS, "th")),
+    make("tbody", {}, ...body),
+    make("tfoot", {}, tableRow(["All", "", "", "", `${total}`])),
+  );
+  const steps = make("ol", {}, ...sentences.map((sentence) => make("li", {}, sentence)));
+  return make("div", { class: "card" }, make("h2", {}, reading), steps, table);
+}

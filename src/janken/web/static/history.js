@@ -54,24 +54,13 @@ export class History {
    */
   change(name, next, burst) {
     const { state, past } = this.#timeline;
-    const goesOn =
-      burst && burst === this.#latestChange.burst && state === this.#latestChange.state;
-    const patch = difference(next, state);
-    if (!patch) return;
+    if (!difference(next, state)) return;
+    const latest = this.#latestChange;
+    const goesOn = burst && burst === latest.burst && state === latest.state;
+    const step = { name, patch: difference(next, goesOn ? patched(state, past[0].patch) : state) };
+    const earlier = goesOn ? past.slice(1) : past.slice(0, MOST_STEPS - 1);
     this.#latestChange = { burst, state: next };
-    if (goesOn) return this.#amend(next);
-    this.#move({ state: next, past: [{ name, patch }, ...past].slice(0, MOST_STEPS), future: [] });
-  }
-
-  /**
-   * Lengthen the latest step.
-   * @param {State} next
-   */
-  #amend(next) {
-    const { state, past } = this.#timeline;
-    const [{ name, patch }, ...further] = past;
-    const step = { name, patch: difference(next, patched(state, patch)) };
-    this.#move({ state: next, past: [step, ...further], future: [] });
+    this.#move({ state: next, past: [step, ...earlier], future: [] });
   }
 
   undo() {

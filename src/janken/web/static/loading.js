@@ -1,12 +1,12 @@
 // Brings rules into the grid: from the menu, from a file, or from pasted text.
 
-/** @import { Analysis } from "./api.js" */
+/** @import { Analysis, Reading } from "./api.js" */
 import { ask, Refusal } from "./api.js";
 import { designs, emptied, EMPTY_GAME, loaded, title } from "./design.js";
 import { byId, find, onSubmit, selectLine, setText, setValue } from "./dom.js";
 import { bytesOf, onFiles } from "./files.js";
-import { listedAs, RulesMenu } from "./menus.js";
-import { showProblem } from "./problems.js";
+import { Menu } from "./menus.js";
+import { offer, showProblem } from "./problems.js";
 import { Question } from "./question.js";
 import { burst } from "./undo.js";
 
@@ -14,7 +14,8 @@ import { burst } from "./undo.js";
  * @typedef {object} Load
  * @property {string} source in words
  * @property {boolean} [isBuiltIn]
- * @property {(signal: AbortSignal) => Promise<Analysis>} read
+ * @property {Reading} [reading] what the user has answered so far
+ * @property {(signal: AbortSignal, reading?: Reading) => Promise<Analysis>} read
  */
 
 const PASTED = "your pasted text";
@@ -25,12 +26,14 @@ export class Loader {
   #load = null;
   #reading = new Question(
     /** @param {Load} load @param {AbortSignal} signal */
-    (load, signal) => load.read(signal),
+    (load, signal) => load.read(signal, load.reading),
     () => this.#arrive(),
   );
   /** @type {Refusal | undefined} */
   #refusal;
   #box = find("#rules-text", HTMLTextAreaElement);
+  /** The notices that the buttons for other readings belong to. */
+  #offeredWith = "";
   #menu;
   #builtIn;
   #changed;
@@ -42,33 +45,29 @@ export class Loader {
   constructor(builtIn, changed) {
     this.#builtIn = builtIn;
     this.#changed = changed;
-    this.#menu = new RulesMenu("start", [EMPTY_GAME, ...Object.keys(builtIn)], {
-      choose: (name) => this.#choose(name),
-      refuse: (why) => this.#end(why),
-      done: () => {},
-    });
-    this.#box.addEventListener("input", () => {
-      const text = this.#box.value;
-      designs.change(
-        "the typing",
-        { ...designs.state, text, isTextUnread: text.trim() !== "" },
-        burst(),
-      );
-    });
-    onSubmit("rules-paste", () => {
-      const { text } = designs.state;
-      this.#begin({ source: PASTED, read: (signal) => ask("rules", { text }, signal) });
-    });
+    const names = [EMPTY_GAME, ...Object.keys(builtIn)];
+    this.#menu = new Menu("start-rules", names, (name) => this.#choose(name));
+    this.#box.addEventListener("input", () => this.#setText(this.#box.value, burst()));
+    onSubmit(byId("rules-paste"), () => this.paste(designs.state.text));
     onFiles("rules", (files) => {
       const { name } = files[0];
-      const path = `rules/file?${new URLSearchParams({ name })}`;
-      this.#begin({
-        source: name,
-        read: async (signal) => ask(path, await bytesOf(files), signal),
-      });
+      /** @type {Load["read"]} */
+      const read = async (signal, reading = {}) => {
+        const query = new URLSearchParams({ name, reading: JSON.stringify(reading) });
+        return ask(`rules/file?${query}`, await bytesOf(files), signal);
+      };
+      this.#begin({ source: name, read });
     });
     designs.onChange(() => this.#giveWay());
     if (designs.state.isTextUnread) find("#paste", HTMLDetailsElement).open = true;
+  }
+
+  /** @param {string} text */
+  paste(text) {
+    this.#setText(text);
+    /** @type {Load["read"]} */
+    const read = (signal, reading) => ask("rules", { text: designs.state.text, reading }, signal);
+    this.#begin({ source: PASTED, read });
   }
 
   /** What the user may think is in the grid, and is not. */
@@ -85,30 +84,40 @@ export class Loader {
     Object.assign(own, { textContent: title(design), hidden: isAsListed });
     if (coming?.isBuiltIn) this.#menu.show(coming.source);
     else this.#menu.show(isAsListed ? design.source : OWN);
-    const summary = isAsListed && this.#builtIn[listedAs(design.source)];
+    const summary = isAsListed && this.#builtIn[design.source];
     setText("about-start", summary ? `${design.source}: ${summary}.` : "");
     setValue(this.#box, design.text);
     setText("rules-notices", coming ? `Reading ${coming.source}…` : design.notices.join(" "));
     const load = this.#load;
-    showProblem("source-problem", this.#refusal, load ? () => this.#begin(load) : undefined);
+    showProblem("source-problem", this.#refusal, (more) => load && this.#begin(load, more));
+    byId("other-readings").hidden = design.notices.join() !== this.#offeredWith;
+  }
+
+  /**
+   * @param {string} text
+   * @param {string} [typing] its burst
+   */
+  #setText(text, typing) {
+    const isTextUnread = text.trim() !== "";
+    designs.change("the typing", { ...designs.state, text, isTextUnread }, typing);
   }
 
   /** @param {string} name */
   #choose(name) {
-    if (name === OWN) return this.#end();
-    if (name !== EMPTY_GAME) {
-      return this.#begin({
-        source: name,
-        isBuiltIn: true,
-        read: (signal) => ask("rules", { rules: name }, signal),
-      });
-    }
     this.#end();
-    designs.change("the empty game", emptied(designs.state));
+    /** @type {Load["read"]} */
+    const read = (signal) => ask("rules", { rules: name }, signal);
+    if (name === EMPTY_GAME) designs.change("the empty game", emptied(designs.state));
+    else if (name !== OWN) this.#begin({ source: name, isBuiltIn: true, read });
   }
 
-  /** @param {Load} load */
-  #begin(load) {
+  /**
+   * @param {Load} earlier
+   * @param {Reading} more which adds to its reading
+   */
+  #begin(earlier, more = {}) {
+    const read = more.read && { ...earlier.reading?.read, ...more.read };
+    const load = { ...earlier, reading: { ...earlier.reading, ...more, ...(read && { read }) } };
     [this.#load, this.#refusal] = [load, undefined];
     this.#reading.about(null); // since a file of the same name may have other bytes
     this.#reading.about(load);
@@ -117,14 +126,16 @@ export class Loader {
 
   #arrive() {
     const { answer, refusal } = this.#reading;
-    if (!this.#load) return;
-    const { source, isBuiltIn = false } = this.#load;
+    const load = this.#load;
+    if (!load) return;
+    const { source, isBuiltIn = false } = load;
     if (answer) {
+      const others = offer(answer.choices, (more) => this.#begin(load, more));
+      byId("other-readings").replaceChildren(...others);
+      this.#offeredWith = answer.notices.join();
       this.#end();
-      return designs.change(
-        `the loading of ${source}`,
-        loaded(designs.state, answer, { source, isBuiltIn }),
-      );
+      const design = loaded(designs.state, answer, { source, isBuiltIn });
+      return designs.change(`the loading of ${source}`, design);
     }
     this.#refusal = refusal;
     this.#changed();
@@ -136,17 +147,17 @@ export class Loader {
   #giveWay() {
     const wasOvertaken = this.#load && !this.#reading.isWaiting && !this.#reading.refusal;
     if (wasOvertaken) return; // and that stays said, however much more is typed
+    const isBeingMended = this.#load?.source === PASTED && designs.state.isTextUnread;
+    if (isBeingMended && this.#reading.refusal) return; // and so its faults stay in view
     if (!this.#load || !this.#reading.isWaiting) return this.#end();
     this.#reading.about(null);
-    this.#refusal = new Refusal(
-      `You made a change meanwhile, so ${this.#load.source} was not loaded.`,
-    );
+    const overtaken = `You made a change meanwhile, so ${this.#load.source} was not loaded.`;
+    this.#refusal = new Refusal(overtaken, { choices: [{ label: "Load it", reading: {} }] });
     this.#changed();
   }
 
-  /** @param {Refusal} [refusal] */
-  #end(refusal) {
-    [this.#load, this.#refusal] = [null, refusal];
+  #end() {
+    [this.#load, this.#refusal] = [null, undefined];
     this.#reading.about(null);
     this.#changed();
   }

@@ -4,26 +4,25 @@
 import { ask } from "./api.js";
 import { byId, find } from "./dom.js";
 import { GuideView } from "./guide.js";
+import { withCycles } from "./menus.js";
 import { PlayView } from "./play.js";
 import { RulesView } from "./rules.js";
 
 /** @type {Promise<Choices>} */
-const choices = ask("choices");
+const choices = ask("choices").then((known) => ({ ...known, rules: withCycles(known.rules) }));
 const playView = choices.then((known) => new PlayView(known));
 
 async function playEdited() {
-  (await playView).playEdited();
+  (await playView).chooseRules();
   location.hash = "play";
 }
 
-/** @type {Map<string, () => Promise<unknown>>} the views that are yet to be set up */
-const unseen = new Map(
-  Object.entries({
-    play: () => playView,
-    rules: async () => new RulesView(await choices, playEdited),
-    guide: async () => new GuideView(),
-  }),
-);
+/** @type {Record<string, () => Promise<unknown>>} how to set up each view that is yet unseen */
+const unseen = {
+  play: () => playView,
+  rules: async () => new RulesView(await choices, playEdited),
+  guide: async () => new GuideView(),
+};
 
 /** @param {Element} link */
 const viewOf = (link) => link.getAttribute("href")?.slice(1) ?? "";
@@ -38,8 +37,8 @@ async function showView() {
   document.title = `${current.textContent} · janken`;
 
   const view = viewOf(current);
-  const setUp = unseen.get(view);
-  unseen.delete(view);
+  const setUp = unseen[view];
+  delete unseen[view];
   if (setUp) {
     await setUp();
     byId(`${view}-view`).inert = false;

@@ -1,10 +1,7 @@
 // Menus of the built-in players and rule sets. They hold no state: each view draws them from its own.
 
-import { MOST_SHAPES, Refusal } from "./api.js";
-import { byId, find, make, setValue } from "./dom.js";
-
-const CYCLE = /^cycle:(\d+)$/;
-const FIRST_CYCLE = "7";
+import { MOST_SHAPES } from "./api.js";
+import { find, make } from "./dom.js";
 
 /** @param {KeyboardEvent} event */
 const opensAMenu = ({ key, altKey }) => altKey || ["Enter", " ", "F4"].includes(key);
@@ -15,9 +12,9 @@ export class Menu {
    * @param {string} id
    * @param {string[]} names
    * @param {(name: string) => void} choose
-   * @param {() => void} done called when the user has finished choosing
+   * @param {() => void} [done] called when the user has finished choosing
    */
-  constructor(id, names, choose, done) {
+  constructor(id, names, choose, done = () => {}) {
     this.select = find(`#${id}`, HTMLSelectElement);
     this.select.append(...names.map((name) => make("option", { value: name }, name)));
     // A closed menu changes with each letter or arrow, on the way to the entry that is wanted.
@@ -47,48 +44,13 @@ export class Menu {
   }
 }
 
-/** A menu of rule sets, with a field for the N of `cycle:N`. */
-export class RulesMenu {
-  #menu;
-  #label;
-  #size;
-  #sizeInUse = FIRST_CYCLE;
-
-  /**
-   * @param {string} prefix of the ids of both
-   * @param {string[]} names
-   * @param {{choose: (name: string) => void, refuse: (why: Refusal) => void, done: () => void}} on
-   */
-  constructor(prefix, names, { choose, refuse, done }) {
-    /** @param {string} name */
-    const chooseSized = (name) => choose(name.replace(/:N$/, `:${this.#sizeInUse}`));
-    this.#menu = new Menu(`${prefix}-rules`, names, chooseSized, done);
-    this.#label = byId(`${prefix}-size`);
-    this.#size = find(`#${prefix}-size input`, HTMLInputElement);
-    Object.assign(this.#size, { max: MOST_SHAPES, value: this.#sizeInUse });
-    this.#size.addEventListener("keydown", ({ key }) => {
-      if (key === "Enter" && this.#size.validity.valid) done();
-    });
-    this.#size.addEventListener("change", () => {
-      if (this.#size.value === this.#sizeInUse) return;
-      if (this.#size.validity.valid) return choose(`cycle:${this.#size.valueAsNumber}`);
-      const needed = `A cycle needs an odd number of shapes from 3 to ${MOST_SHAPES}`;
-      const typed = this.#size.value ? `, not ${this.#size.value}` : "";
-      this.#size.value = this.#sizeInUse;
-      refuse(new Refusal(`${needed}${typed}. This one still has ${this.#sizeInUse}.`));
-    });
-  }
-
-  /** @param {string} name */
-  show(name) {
-    const size = name.match(CYCLE)?.[1];
-    this.#menu.show(listedAs(name));
-    this.#label.hidden = !size;
-    if (!size || size === this.#sizeInUse) return; // which leaves alone a size that is half typed
-    this.#sizeInUse = size;
-    setValue(this.#size, size);
-  }
+/**
+ * The built-in rule sets, with an entry for each cycle that the page takes.
+ * @param {Record<string, string>} summaries by name
+ */
+export function withCycles({ "cycle:N": _, ...summaries }) {
+  for (let size = 3; size <= MOST_SHAPES; size += 2)
+    summaries[`cycle:${size}`] =
+      `each number beats the ${(size - 1) / 2} before it, wrapping round`;
+  return summaries;
 }
-
-/** @param {string} name a rule set's, such as "cycle:7", which the menu lists as "cycle:N" */
-export const listedAs = (name) => name.replace(CYCLE, "cycle:N");

@@ -1,28 +1,40 @@
 // What the server makes of the grid: the mix, the advice and the picture.
 
 /** @import { Analysis } from "./api.js" */
-import { byId, find, make, onClick, percent, signed, whenChanged } from "./dom.js";
+import {
+  byId,
+  counted,
+  find,
+  make,
+  onClick,
+  percent,
+  setLines,
+  signed,
+  tableRow,
+  whenChanged,
+} from "./dom.js";
 
 const ENLARGED = { least: 900, forEachShape: 28 }; // pixels
+const MOST_IN_A_CIRCLE = 7; // shapes; a larger game is drawn as a heat map
 
 export const drawMix = whenChanged(
   /** @param {Analysis} [analysis] */
   (analysis) => {
     const { shapes = [], advice = [] } = analysis ?? {};
-    byId("advice").replaceChildren(...advice.map((sentence) => make("li", {}, sentence)));
+    setLines("advice", advice);
     const largest = Math.max(...shapes.map(({ share }) => share));
-    const rows = shapes.map(({ name, share, strength, against_mix }) => {
-      const bar = make("span", { class: "share" });
+    const rows = shapes.flatMap(({ name, share, strength, against_mix, confidence }) => {
+      const bar = make("span", { class: "share" }, percent(share));
       bar.style.setProperty("--share", `${(100 * share) / largest}%`);
-      return make(
-        "tr",
-        {},
-        make("th", { scope: "row" }, name),
-        make("td", {}, bar, percent(share)),
-        ...[strength, against_mix].map((value) => make("td", { class: "number" }, signed(value))),
-      );
+      const row = tableRow([name, bar, signed(strength), signed(against_mix)]);
+      if (!confidence) return row;
+      const { games, low, high, in_mix } = confidence;
+      const range = `${percent(low)} to ${percent(high)} from ${counted(games, "game")}`;
+      const sure = `${range}; in the mix with a chance of ${Math.round(100 * in_mix)}%`;
+      return [row, make("tr", { class: "interval" }, make("td", { colspan: "4" }, sure))];
     });
     byId("mix").replaceChildren(...rows);
+    byId("about-intervals").hidden = !shapes[0]?.confidence;
   },
 );
 
@@ -41,6 +53,7 @@ export const drawPicture = whenChanged(
     URL.revokeObjectURL(picture.src);
     picture.src = enlarged.src = URL.createObjectURL(drawing);
     enlarged.style.width = `${Math.max(ENLARGED.least, ENLARGED.forEachShape * shapes)}px`;
+    enlarged.classList.toggle("circle", shapes <= MOST_IN_A_CIRCLE);
   },
 );
 
@@ -48,8 +61,8 @@ for (const id of ["enlarge", "picture"]) {
   onClick(id, () => {
     find("#enlarged", HTMLDialogElement).showModal();
     const box = find("#enlarged .scroller", HTMLElement);
-    const isDiagram = box.scrollWidth <= ENLARGED.least; // whose middle matters, and not its corner
-    if (isDiagram) box.scrollTo((box.scrollWidth - box.clientWidth) / 2, 0);
+    // A heat map's names are in its corner.
+    box.scrollTo(box.querySelector(".circle") ? (box.scrollWidth - box.clientWidth) / 2 : 0, 0);
   });
 }
 // The Back button would hide the picture with its view, and leave the page locked behind it.

@@ -1,15 +1,15 @@
 // The Play view: its menus, keys and buttons.
 
-/** @import { Choices } from "./api.js" */
+/** @import { Choices, Shape } from "./api.js" */
 /** @import { Game } from "./game.js" */
 import { Refusal } from "./api.js";
-import { drawBoard, drawResult, drawShapes, keysOf } from "./board.js";
-import { designs, gridRequest } from "./design.js";
+import { drawHands, drawResult, drawShapes, drawStanding, keysOf } from "./board.js";
+import { designs, gridOf } from "./design.js";
 import {
+  button,
   byId,
   counted,
   find,
-  make,
   onClick,
   onSubmit,
   setText,
@@ -18,7 +18,7 @@ import {
 } from "./dom.js";
 import { onFiles } from "./files.js";
 import { Games, throwsIn } from "./game.js";
-import { listedAs, Menu, RulesMenu } from "./menus.js";
+import { Menu } from "./menus.js";
 import { showProblem } from "./problems.js";
 import { sayWhileWaiting } from "./waiting.js";
 
@@ -26,83 +26,61 @@ import { sayWhileWaiting } from "./waiting.js";
 const done = () => byId("stage").focus({ preventScroll: true });
 
 const EDITED = "edited";
+const FAULTY_GRID = new Refusal("The grid under Rules has a fault. Mend it there, and then play.");
+const NO_FILE = new Refusal(
+  "Play takes no file. Drop rules under Rules, and a guide under Puzzle.",
+);
 const LONG_GAME = 500; // throws, from which a replay is a wait worth explaining
 
 export class PlayView {
   #games = new Games(() => this.#draw());
   #typed = find("#move", HTMLInputElement);
-  /** @type {Refusal | undefined} what was wrong with the user's last action, if it changed nothing */
-  #slip;
-  /** @type {{seed: number, throws: number} | undefined} the game that was last gone to, as it was then */
+  /** @type {Game | undefined} the game that was last gone to, as it was then */
   #entered;
-  #summaries;
+  #players;
+  /** @type {Record<string, string>} */
+  #rules;
   #botMenu;
   #rulesMenu;
 
   /** @param {Choices} choices */
   constructor({ players, rules }) {
-    /** @type {Choices} */
-    const summaries = {
-      players,
-      rules: { ...rules, [EDITED]: "your own, from the grid under Rules" },
-    };
-    this.#summaries = summaries;
+    this.#players = players;
+    this.#rules = { [EDITED]: "your own, from the grid under Rules", ...rules };
     this.#botMenu = new Menu("bot", Object.keys(players), (bot) => this.#choose({ bot }), done);
-    this.#rulesMenu = new RulesMenu("play", Object.keys(summaries.rules), {
-      choose: (name) => this.#chooseRules(name),
-      refuse: (why) => this.#refuse(why),
-      done,
-    });
+    this.#rulesMenu = new Menu("play-rules", Object.keys(this.#rules), this.chooseRules, done);
 
     onClick("new-game", () => {
       this.#games.start(this.#games.current);
-      this.#refuse(undefined);
       done();
     });
-    onSubmit("typed-move", () => this.#throwTyped());
+    onSubmit(byId("typed-move"), () => this.#throwTyped());
     onFiles("play", () => {
-      this.#refuse(
-        new Refusal("Play takes no file. Drop rules under Rules, and a guide under Puzzle."),
-      );
+      this.#games.refusal = NO_FILE;
+      this.#draw();
     });
     addEventListener("keydown", (event) => this.#throwByKey(event));
     this.#games.catchUp();
   }
 
-  /** Start a game under the rules in the grid. */
-  playEdited() {
-    this.#chooseRules(EDITED);
-  }
+  /** Go to a game under a built-in rule set, or else under the rules in the grid. */
+  chooseRules = (rulesName = EDITED) => {
+    const source = rulesName === EDITED ? gridOf(designs.state) : { rules: rulesName };
+    this.#choose({ rulesName, source });
+  };
 
-  /** @param {string} rulesName */
-  #chooseRules(rulesName) {
-    try {
-      const source = rulesName === EDITED ? gridRequest(designs.state) : { rules: rulesName };
-      this.#choose({ rulesName, source });
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.#refuse(new Refusal("The grid under Rules has a fault. Mend it there, and then play."));
-    }
-  }
-
-  /** @param {Partial<Game>} change to the setup, or else a recent game */
+  /** @param {Partial<Game>} change to the setup, or else a recent game's seed */
   #choose(change) {
     const { bot, rulesName, source } = this.#games.current;
     this.#games.goTo({ bot, rulesName, source, ...change });
-    this.#entered = { seed: this.#games.current.seed, throws: throwsIn(this.#games.current) };
-    this.#refuse(undefined);
+    this.#entered = this.#games.current;
+    this.#draw();
   }
 
   /** @param {string} shape in any spelling */
   #tap(shape) {
-    this.#slip = this.#entered = undefined;
+    this.#entered = undefined;
     this.#games.tap(shape);
-  }
-
-  /** @param {Refusal | undefined} slip */
-  #refuse(slip) {
-    this.#slip = slip;
-    this.#draw();
   }
 
   /** The field is emptied at once, so that the next entry does not join this one. */
@@ -125,51 +103,49 @@ export class PlayView {
     if (shape && !repeat) this.#tap(shape);
   }
 
-  #drawRecent = whenChanged(
-    /** @param {string} _standings which tell when the list has changed */
-    (_standings) => {
-      const buttons = this.#games.recent.map((game) => {
-        const standing = `${counted(throwsIn(game), "throw")}, lead ${signed(game.played?.score.lead ?? 0)}`;
-        const button = make(
-          "button",
-          {},
-          "Go on against ",
-          make("b", {}, game.bot),
-          ` (${game.rulesName}): ${standing}`,
-        );
-        button.addEventListener("click", () => {
-          this.#choose(game);
-          scrollTo(0, 0);
-          done();
-        });
-        return button;
-      });
-      byId("recent").replaceChildren(...buttons);
-      byId("recent-card").hidden = !buttons.length;
-    },
+  /** Buttons that are right already stay, and keep the focus. */
+  #drawShapes = whenChanged((/** @type {Shape[]} */ shapes) =>
+    drawShapes(shapes, (shape) => this.#tap(shape)),
   );
+
+  #drawRecent = whenChanged((/** @type {{seed: number, label: string}[]} */ games) => {
+    /** @param {number} seed */
+    const goOn = (seed) => {
+      this.#choose({ seed });
+      scrollTo(0, 0);
+      done();
+    };
+    byId("recent").replaceChildren(
+      ...games.map(({ seed, label }) => button(() => goOn(seed), label)),
+    );
+    byId("recent-card").hidden = !games.length;
+  });
 
   #draw() {
     const game = this.#games.current;
-    const { players, rules } = this.#summaries;
     this.#botMenu.show(game.bot);
     this.#rulesMenu.show(game.rulesName);
-    setText("about-bot", `${game.bot}: ${players[game.bot] ?? "a built-in player"}.`);
-    setText("about-rules", `${game.rulesName}: ${rules[listedAs(game.rulesName)]}.`);
+    setText("about-bot", `${game.bot}: ${this.#players[game.bot] ?? "a built-in player"}.`);
+    setText("about-rules", `${game.rulesName}: ${this.#rules[game.rulesName]}.`);
     setText("play-storage", this.#games.warning);
-    this.#drawRecent(this.#games.recent.map((each) => [each.seed, throwsIn(each)]).join());
-    drawShapes(game.shapes ?? [], (shape) => this.#tap(shape));
-    drawBoard(game.bot, game.shapes, game.played);
-    const isBack = this.#entered?.seed === game.seed && this.#entered.throws === throwsIn(game);
+    this.#drawRecent(this.#games.recent.map(offered));
+    this.#drawShapes(game.shapes ?? []);
+    drawHands(game.bot, game.shapes, game.played?.latest.at(-1));
+    drawStanding(game.played);
+    const isBack = this.#entered?.seed === game.seed && throwsIn(this.#entered) === throwsIn(game);
     drawResult(game.bot, game.played, isBack, this.#games.recent.length > 0);
     sayWhileWaiting(aboutTheWait(game));
-    const retry = () => this.#games.retry();
-    showProblem(
-      "play-problem",
-      this.#slip ?? this.#games.refusal,
-      game.played || this.#slip ? undefined : retry,
-    );
+    const { refusal } = this.#games;
+    const isUnplayable = refusal && !game.played && game.rulesName === EDITED;
+    showProblem("play-problem", isUnplayable ? FAULTY_GRID : refusal);
   }
+}
+
+/** @param {Game} game a recent one */
+function offered(game) {
+  const { seed, bot, rulesName, played } = game;
+  const standing = `${counted(throwsIn(game), "throw")}, lead ${signed(played?.score.lead ?? 0)}`;
+  return { seed, label: `Go on against ${bot} (${rulesName}): ${standing}` };
 }
 
 /** @param {Game} game */

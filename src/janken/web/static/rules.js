@@ -1,21 +1,25 @@
 // The Rules view: a grid, and all that follows from it.
 
-/** @import { Choices } from "./api.js" */
-/** @import { Change, Place } from "./grid.js" */
+/** @import { Analysis, Choices, Shape } from "./api.js" */
+/** @import { Proposal } from "./balance.js" */
+/** @import { Place } from "./grid.js" */
 import { ask, asRefusal, MOST_SHAPES, Refusal } from "./api.js";
 import { Balancer } from "./balance.js";
 import {
-  analyse,
-  convertEarlierGrid,
   designs,
+  edited,
+  filledIn,
+  gridOf,
+  readingOf,
+  targetOf,
   title,
-  typedGrid,
-  withCell,
-  withName,
+  withCells,
   withNewShape,
   withoutShape,
+  withRow,
+  withUnits,
 } from "./design.js";
-import { byId, find, onClick, setText, whenChanged } from "./dom.js";
+import { button, byId, find, make, onClick, setText, whenChanged } from "./dom.js";
 import { download } from "./files.js";
 import { Grid, NAME } from "./grid.js";
 import { Loader } from "./loading.js";
@@ -29,25 +33,28 @@ const TYPING_PAUSE = 300; // ms, so that the "-" of "-2" is not announced as a f
 
 export class RulesView {
   #draw = () => this.#update();
-  #analysis = new Question(analyse, this.#draw);
-  #picture = new Question(
-    /** @param {object} rules @param {AbortSignal} signal */
-    (rules, signal) => ask("export/svg", { rules }, signal),
-    this.#draw,
-  );
+  /** @type {Question<object, Analysis>} */
+  #analysis = new Question((grid, signal) => ask("rules", grid, signal), this.#draw);
+  /** @type {Question<object, Blob>} */
+  #picture = new Question((grid, signal) => ask("export/svg", grid, signal), this.#draw);
   #grid = new Grid(
     (place, text) => this.#edit(place, text),
+    (place, block) => this.#paste(place, block),
     () => this.#drawTools(),
   );
   #markGrid = whenChanged(
-    /** @param {Refusal} [refusal] @param {Change[]} [changes] */
-    (refusal, changes) => this.#grid.mark(refusal?.faults ?? [], changes ?? []),
+    /** @param {Analysis} [answer] @param {Refusal} [refusal] @param {Proposal} [proposal] */
+    (answer, refusal, proposal) => {
+      if (answer) this.#grid.tint(answer.cells);
+      this.#grid.mark(refusal?.faults ?? [], proposal);
+    },
   );
+  #units = find("#units", HTMLSelectElement);
+  #way = find("#way", HTMLSelectElement);
   #balancer = new Balancer(this.#draw);
   #loader;
   /** @type {Refusal | undefined} why the last download did not happen */
   #notTaken;
-  #isTyping = false;
 
   /**
    * @param {Choices} choices
@@ -69,8 +76,30 @@ export class RulesView {
       const { format, file } = button.dataset;
       if (format && file) button.addEventListener("click", () => this.#download(format, file));
     }
+    this.#units.addEventListener("change", () =>
+      designs.change("the new units", withUnits(designs.state, this.#units.value)),
+    );
+    this.#way.addEventListener("change", () => {
+      const reading = { ...readingOf(designs.state), rows: this.#way.value };
+      designs.change("the turning", edited(designs.state, { reading }));
+    });
     this.#update();
-    convertEarlierGrid();
+  }
+
+  /** The design as it is shown, which is what an edit starts from. */
+  get #design() {
+    this.#analysis.forgetUnlessAbout(this.#question);
+    const { answer } = this.#analysis;
+    return answer ? filledIn(designs.state, answer) : designs.state;
+  }
+
+  get #question() {
+    return { ...gridOf(designs.state), target: targetOf(designs.state) };
+  }
+
+  /** The grid, with its target if that is sound. */
+  get #exported() {
+    return { ...gridOf(designs.state), target: this.#analysis.answer?.target };
   }
 
   /**
@@ -78,15 +107,35 @@ export class RulesView {
    * @param {string} text
    */
   #edit({ row, column }, text) {
-    this.#isTyping = true;
-    if (column === NAME)
-      designs.change("the renaming", withName(designs.state, row, text), burst());
-    else designs.change("the edit", withCell(designs.state, row, column, text), burst());
-    this.#isTyping = false;
+    const changed =
+      column === NAME
+        ? edited(withRow(this.#design, row, { name: text }), {})
+        : withCells(this.#design, row, column, [[text]]);
+    designs.change("the edit", changed, burst());
+  }
+
+  /**
+   * A block from a spreadsheet. With its names on both sides, it is a whole new table.
+   * @param {Place} place
+   * @param {string} text
+   */
+  #paste({ row, column }, text) {
+    const lines = text.split(/\r?\n/);
+    const block = lines.map((line) => line.split("\t").map((cell) => cell.trim() || null));
+    const [[, ...headings], ...others] = block;
+    const sides = others.map(([name]) => name ?? "");
+    const areShared = sides.every((name) => /\p{L}/u.test(name) && headings.includes(name));
+    const isNamed = sides.length > 1 && areShared && new Set(headings).size === headings.length;
+    const size = Math.max(row + block.length, column + block[0].length);
+    if (isNamed || size > MOST_SHAPES) return this.#loader.paste(text);
+    const names = column === NAME ? block.map((cells) => cells.shift() ?? "") : [];
+    let design = withCells(this.#design, row, Math.max(column, 0), block);
+    for (const [down, name] of names.entries()) design = withRow(design, row + down, { name });
+    designs.change("the pasting", design);
   }
 
   #addShape() {
-    designs.change("the new shape", withNewShape(designs.state));
+    designs.change("the new shape", withNewShape(this.#design));
     this.#grid.goTo({ row: designs.state.rows.length - 1, column: NAME });
   }
 
@@ -94,10 +143,8 @@ export class RulesView {
   #removeShape() {
     if (!this.#grid.place) return;
     const { row } = this.#grid.place;
-    designs.change(
-      `the removal of ${designs.state.rows[row].name}`,
-      withoutShape(designs.state, row),
-    );
+    const { name } = designs.state.rows[row];
+    designs.change(`the removal of ${name}`, withoutShape(this.#design, row));
     byId("grid-box").focus({ preventScroll: true });
   }
 
@@ -107,8 +154,7 @@ export class RulesView {
    */
   async #download(format, name) {
     try {
-      const { rules } = this.#analysis.answer ?? (await analyse(typedGrid(designs.state)));
-      download(await ask(`export/${format}`, { rules }), name);
+      download(await ask(`export/${format}`, this.#exported), name);
       this.#notTaken = undefined;
     } catch (error) {
       this.#notTaken = new Refusal(`Nothing was downloaded. ${asRefusal(error).message}`);
@@ -118,19 +164,23 @@ export class RulesView {
 
   /** Ask whatever the design leaves open, and draw all that is known. */
   #update() {
-    const design = designs.state;
-    this.#analysis.about(typedGrid(design), this.#isTyping ? TYPING_PAUSE : 0);
+    const isTyping = document.activeElement?.matches("#rules-view input:not([type=file])");
+    this.#analysis.about(this.#question, isTyping ? TYPING_PAUSE : 0);
     const { answer, refusal, isWaiting } = this.#analysis;
-    this.#picture.about(answer?.rules ?? null);
+    const design = this.#design;
+    this.#picture.about(answer ? this.#exported : null);
 
     drawUndo("rules", designs);
     this.#loader.draw();
     byId("design").classList.toggle("large", design.rows.length > MOST_BESIDE_THE_MIX);
+    ({ cells: this.#units.value, rows: this.#way.value } = readingOf(design));
+    byId("design").dataset.units = this.#units.value;
     this.#grid.draw(design);
-    this.#balancer.draw();
-    this.#markGrid(refusal, this.#balancer.changes);
+    this.#balancer.draw(answer?.scale);
+    this.#markGrid(answer, refusal, this.#balancer.proposal);
     this.#drawTools();
-    showProblem("grid-problem", refusal, () => this.#retry(this.#analysis));
+    showProblem("grid-problem", refusal);
+    if (answer) drawSpellings(answer.shapes);
 
     // While the next mix is on its way, the last one stays, marked, so that the page does not jump.
     if (!isWaiting) drawMix(answer);
@@ -139,19 +189,15 @@ export class RulesView {
     setText("mix-status", isWaiting ? "Working…" : blocked);
     drawPicture(this.#picture.answer, design.rows.length);
     setText("picture-status", isWaiting || this.#picture.isWaiting ? "Drawing…" : blocked);
-    showProblem("picture-problem", this.#picture.refusal, () => this.#retry(this.#picture));
+    showProblem("picture-problem", this.#picture.refusal);
 
     const missing = this.#loader.notInTheGrid;
     setText("taken", `These give the rules in the grid: ${title(design)}.`);
-    setText("not-taken", missing ? `Careful: ${missing} has not been read into the grid.` : "");
+    const isUnapplied = this.#balancer.proposal?.changes.length;
+    const unread = missing && `Careful: ${missing} has not been read into the grid.`;
+    setText("not-taken", unread || (isUnapplied ? "Careful: the changes are not applied." : ""));
     find("#play-these", HTMLButtonElement).disabled = Boolean(refusal);
     showProblem("take-problem", this.#notTaken);
-  }
-
-  /** @param {{insist: () => void}} question */
-  #retry(question) {
-    question.insist();
-    this.#update();
   }
 
   #drawTools() {
@@ -164,3 +210,20 @@ export class RulesView {
     find("#add-shape", HTMLButtonElement).disabled = rows.length >= MOST_SHAPES;
   }
 }
+
+const drawSpellings = whenChanged((/** @type {Shape[]} */ shapes) => {
+  /** @param {string} alias */
+  const remove = (alias) => {
+    const without = [...(designs.state.without ?? []), alias];
+    designs.change(`the removal of ${alias}`, edited(designs.state, { without }));
+  };
+  const spelled = shapes.filter(({ aliases }) => aliases.length);
+  const rows = spelled.map(({ name, aliases }) => {
+    const buttons = aliases.map((alias) =>
+      button(() => remove(alias), make("span", { class: "unseen" }, "Remove "), alias),
+    );
+    return make("div", { class: "bar tools" }, make("b", {}, name), ...buttons);
+  });
+  byId("spellings").replaceChildren(...rows);
+  byId("spelled").hidden = !rows.length;
+});

@@ -1,66 +1,23 @@
 // The strip that shows a slow or absent server. It lies over the page, and so moves nothing.
 
-import { byId, setText } from "./dom.js";
+import { byId, onClick, setText } from "./dom.js";
 
-const PATIENCE = 1000; // ms before an attempt counts as slow
-
-/** @type {Set<Wait>} */
-const waits = new Set();
+/** @type {Map<symbol, string>} what there is to say of each request that keeps the user waiting */
+const news = new Map();
 let aboutTheGame = "";
+let patience = new AbortController();
 
-/** One request's wait for its answer, over all its attempts. */
-export class Wait {
-  /** What there is to say of it, if anything. */
-  news = "";
-  #attempt = new AbortController();
-  #patience = 0;
+/** A signal that the user's next "Try again" aborts. */
+export const untilRetried = () => patience.signal;
 
-  /** @param {AbortSignal} [unwanted] */
-  constructor(unwanted) {
-    unwanted?.addEventListener("abort", () => this.interrupt());
-    waits.add(this);
-  }
-
-  /** Begin an attempt, and return the signal that ends it. */
-  nextAttempt() {
-    clearTimeout(this.#patience);
-    this.#patience = setTimeout(() => this.#say("Waiting for the server…"), PATIENCE);
-    this.#attempt = new AbortController();
-    return this.#attempt.signal;
-  }
-
-  /**
-   * Show why an attempt failed, and pause before the next.
-   * @param {string} trouble
-   * @param {number} pause in ms
-   */
-  async toRetry(trouble, pause) {
-    const { signal } = this.#attempt;
-    if (signal.aborted) return;
-    clearTimeout(this.#patience);
-    this.#say(trouble);
-    await new Promise((resolve) => {
-      setTimeout(resolve, pause);
-      signal.addEventListener("abort", resolve);
-    });
-  }
-
-  /** Give up the attempt or the pause that is under way. */
-  interrupt() {
-    this.#attempt.abort();
-  }
-
-  end() {
-    clearTimeout(this.#patience);
-    waits.delete(this);
-    draw();
-  }
-
-  /** @param {string} news */
-  #say(news) {
-    this.news = news;
-    draw();
-  }
+/**
+ * @param {symbol} request
+ * @param {string} [trouble] none once the request has ended
+ */
+export function sayOf(request, trouble) {
+  if (trouble) news.set(request, trouble);
+  else news.delete(request);
+  draw();
 }
 
 /** @param {string} text what the strip says of the game, whenever it shows */
@@ -70,12 +27,13 @@ export function sayWhileWaiting(text) {
 }
 
 function draw() {
-  const news = [...waits].find((wait) => wait.news)?.news;
-  setText("waiting-text", news ? `${news} ${aboutTheGame}`.trim() : "");
-  byId("retry").hidden = !news;
-  byId("waiting").classList.toggle("shown", Boolean(news));
+  const [first] = news.values();
+  setText("waiting-text", first ? `${first} ${aboutTheGame}`.trim() : "");
+  byId("retry").hidden = !first;
+  byId("waiting").classList.toggle("shown", Boolean(first));
 }
 
-byId("retry").addEventListener("click", () => {
-  for (const wait of waits) wait.interrupt();
+onClick("retry", () => {
+  patience.abort();
+  patience = new AbortController();
 });
