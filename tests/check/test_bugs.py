@@ -122,7 +122,7 @@ def test_a_bug_on_the_owners_file_is_only_a_note_on_another(name, form, cured_by
 @pytest.mark.parametrize("between", [" ", ", "])
 def test_a_guide_on_one_line(between):
     first, _ = judged(python(), Form(between=between)).faults
-    assert first.description.startswith("on a guide that has its rounds all on one line, with ")
+    assert first.description.startswith("on a guide that has all its rounds on one line it ")
 
 
 @pytest.mark.parametrize("after", ["\n", ""])
@@ -133,6 +133,11 @@ def test_lines_keep_their_newline(after, look_up):
 
     names = {"table": PART_1}
     assert found(judged(solution, Form(after=after), part=1)) == [(1, "newline-kept")]
+
+
+def test_a_crash_on_the_final_newline_and_a_lost_sum_are_no_kept_newline():
+    solution = python(SPLIT, ("one +=", "one ="), ONLY_PART_1)
+    assert found(judged(solution, Form(after=""))) == [(1, "only-last-round")]
 
 
 def test_points_that_are_joined_as_text():

@@ -135,8 +135,9 @@ def _newline_kept(answer: Behaviour) -> Fault | None:
     ended, bare = (evidence.of_one_kind(form._replace(after=end)) for end in (form.between, ""))
     if not (form.is_plain and answer.is_wrong(probe := ended[1])):  # A Y: a win, or a draw
         return None
-    twice = bare[1]._replace(rounds=probe.rounds * 2)
-    if not all(map(answer.is_right, bare[1:4])) or answer.is_right(twice):
+    # Of two rounds, the first then gets what it got alone, and the last is right.
+    twice = None if (alone := answer.on(probe)) is None else alone + probe.expected(answer.part)
+    if answer.on(Probe(probe.rounds * 2, bare[0].form)) != twice or answer.first_wrong(bare[:4]):
         return None
     seen = f"a round is right only with no newline after it; with one, it {answer.failure(probe)}"
     return answer.fault("newline-kept", seen, probe)

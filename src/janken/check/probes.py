@@ -18,7 +18,7 @@ Rounds = tuple[Round, ...]
 REAL_SIZE = 2500
 KIND_OF = {str(kind): kind for kind in KINDS}
 
-_LINE_ENDS = {"\n": "ends its lines in LF", "\r\n": "ends its lines in CRLF"}
+_LINE_ENDS = {"\n": "LF", "\r\n": "CRLF", "\r": "CR"}
 _LARGEST = 2_000_000
 _MOST_OTHER_TEXT = 300
 _FEWEST_PASTED = 1000
@@ -64,10 +64,11 @@ class Form(NamedTuple):
         if self.before != other.before:
             what = "a byte order mark" if self.before == BOM else "something that is no round"
             return "start-of-file", f"a guide that starts with {what}"
+        if not {*self.between} & {*"\r\n"}:
+            return "line-ends", "a guide that has all its rounds on one line"
         if self.between != other.between:
-            lines = "" if "\n" in self.between else "all on one line, "
-            has = f'has its rounds {lines}with "{printable(self.between)}" between them'
-            return "line-ends", f"a guide that {_LINE_ENDS.get(self.between, has)}"
+            end = _LINE_ENDS.get(self.between) or f'"{printable(self.between)}"'
+            return "line-ends", f"a guide whose lines end in {end}"
         if len(self.after) < len(other.after):
             return "no-final-newline", "a guide that ends without a newline"
         if self.after != self.between:
