@@ -55,6 +55,7 @@ kaggle: .venv-kaggle/installed
 
 bench: .venv/installed-all
 	$(BIN)/pip install -q -e '.[bench]'
+	$(BIN)/pip install -q --no-deps poke-env==0.16.1  # for its type chart alone
 	$(BIN)/python -m benchmarks.guides
 	$(BIN)/python -m benchmarks.rules
 	$(BIN)/python -m benchmarks.types_mypy

@@ -1,6 +1,7 @@
 import csv
 import math
 import random
+import re
 from pathlib import Path
 
 import numpy as np
@@ -171,6 +172,18 @@ def test_kept_shapes_that_would_need_impossible_rates():
     rules = Rules.parse_text(",a,b,k\na,50%,50%,100%\nb,50%,50%,0%\nk,0%,100%,50%")
     with pytest.raises(InputError, match=r"'k'.*over 100%"):
         balance(rules, {"k": 0.8}, ["k"])
+
+
+def test_balance_reads_no_private_name_of_rules():
+    private = {name for name in dir(Rules.load(ARMY)) if re.match("_[a-z]", name)}
+    source = "".join(path.read_text("utf-8") for path in ROOT.glob("src/janken/balance/*.py"))
+    assert "_payoffs" in private and "rules.payoffs" in source
+    assert not private & set(re.findall(r"\.(\w+)", source))
+
+
+def test_the_mix_after_is_the_target_where_there_are_many():
+    rows = balance(Rules.load("well"), {"paper": 0.3, "rock": 0.1}).report().mixes
+    assert [row[rows[0].index("mix after")] for row in rows[1:]] == ["10%", "30%", "30%", "30%"]
 
 
 def test_past_the_limit():

@@ -1,21 +1,19 @@
 import numpy as np
 import pytest
 from scipy.optimize import linprog
+from scipy.stats import beta
 
 from janken import Rules
 from janken.balance import balance
-from janken.rules import Table, confidence
+from janken.rules import confidence
 from janken.rules.confidence import quick_mix
+from tests.helpers import EXAMPLES, janken, janken_json, write
+
+DECKS = EXAMPLES / "decks.csv"
 
 
 def results(wins):
-    wins = np.array(wins, dtype=float)
-    rates = (wins + np.eye(len(wins))) / (wins + wins.T + 2 * np.eye(len(wins)))
-    counts = {"wins": wins.tolist(), "draws": (0 * wins).tolist()}
-    table = Table(
-        tuple(f"s{n}" for n in range(len(wins))), "win rates", tuple(map(tuple, rates)), **counts
-    )
-    return Rules.load("classic").with_table(table)
+    return Rules.from_table([f"s{n}" for n in range(len(wins))], wins, {"cells": "counts"})
 
 
 def true_mix(stakes):
@@ -23,7 +21,58 @@ def true_mix(stakes):
     return linprog(np.zeros(size), stakes, np.zeros(size), np.ones((1, size)), [1]).x
 
 
-def test_many_games_do():
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        (",A,B\nA,,1-0-0\nB,0-1-0,\n", []),
+        (",A,B\nA,,1\nB,0,\n", ["--cells", "counts"]),
+        ("deck,opponent,wins,losses\nA,B,1,0\n", ["--columns", "1,2,3,4"]),
+        ("deck,opponent,wins,games\nA,B,1,1\n", ["--columns", "1,2,3,games=4"]),
+        ("winner,loser\nA,B\n", ["--cells", "counts"]),
+    ],
+)
+def test_one_game_proves_nothing(folder, text, flags):
+    said = janken("rules", write("t.csv", text), *flags).stdout
+    assert "within the noise" in said
+    assert not any(verdict in said for verdict in ("Never worth", "Too strong", "half of"))
+    report = janken_json("rules", "t.csv", *flags)
+    # Beta(2, 1) is under a half with a chance of a quarter.
+    expected = {"games": 1, "low": 0, "high": 1, "in_mix": pytest.approx(0.25, abs=0.04)}
+    assert (report["confidence"]["B"], report["never_worth_throwing"]) == (expected, [])
+    assert "within the noise" in janken("balance", "t.csv", *flags).stdout
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(2, 0), (7, 3), (12, 8), (40, 45)])
+def test_the_chance_of_being_in_the_mix_follows_the_beta_distribution(wins, losses):
+    chance = results([[0, wins], [losses, 0]]).confidence()["s0"]["in_mix"]
+    assert chance == pytest.approx(beta.sf(0.5, wins + 1, losses + 1), abs=0.04)
+
+
+def test_without_counts_there_is_no_confidence():
+    assert janken_json("rules", EXAMPLES / "army.csv")["confidence"] is None
+
+
+def test_a_deck_with_few_games_is_not_written_off():
+    rules = Rules.load(DECKS)
+    assert (rules.equilibrium()["Combo"], rules.never_worth_throwing()) == (0, ("Mill",))
+    row = janken("rules", DECKS).stdout.splitlines()[4].split()
+    assert (row[0], row[2:4], row[6]) == ("Combo", ["0%", "to"], "50")  # 16 + 14 + 12 + 8 games
+
+
+def test_a_log_of_matches_is_balanced_as_win_rates(folder):
+    counts = {"A,B,win": 80, "B,A,win": 15, "A,B,draw": 5, "B,C,win": 30, "B,C,loss": 20}
+    counts |= {"C,A,win": 24, "A,C,win": 16}
+    write("log.csv", "me,them,result\n" + "".join(f"{row}\n" * n for row, n in counts.items()))
+    games = janken_json("rules", "log.csv", "--cells", "counts")["confidence"]
+    assert [each["games"] for each in games.values()] == [140, 150, 90]
+    said = janken("balance", "log.csv", "--cells", "counts", "--out", "out.csv").stdout
+    assert "noise" not in said
+    new = Rules.load("out.csv")
+    assert (new.balanced, new.table.kind, new.confidence()) == (True, "win rates", None)
+    assert [new.stake(*pair) for pair in ("BA", "CB", "AC")] == pytest.approx([0.2] * 3)
+
+
+def test_many_games_settle_it():
     rules = results([[0, 70], [30, 0]])
     assert rules.never_worth_throwing() == ("s1",)
     assert rules.advice()[1].startswith("Too strong: s0 (100%)")

@@ -30,6 +30,19 @@ def test_a_large_game_is_a_heat_map_sorted_best_first():
     assert figure.axes[0].images[0].get_array()[0].tolist() == [0] + [1] * 8
 
 
+def test_counts_bring_intervals():
+    def results(size):
+        wins = [[(row - column) % size * 10 for column in range(size)] for row in range(size)]
+        return Rules.from_table("abcdefghi"[:size], wins, {"cells": "counts"})
+
+    small, large = results(3), results(9)
+    low, high = (small.confidence()["a"][end] for end in ("low", "high"))
+    assert f"a\n({100 * low:.3g}% to {100 * high:.3g}%)" in texts(small.plot())
+    lines = large.plot().axes[1].collections[0].get_segments()
+    expected = [(each["low"], each["high"]) for each in large.confidence().values()]
+    assert sorted(tuple(line[:, 0]) for line in lines) == sorted(expected)
+
+
 @pytest.mark.parametrize("size", [3, 9])
 def test_names_stay_text(size):
     names = [r"$\nosuch$ <b>".replace("$", "a$", 1), *map(str, range(size - 1))]

@@ -232,9 +232,9 @@ def _heat_map(game: Standing) -> Figure:
             bars.text(reaches[row], row, f" {percent(shares[row])}", style, va="center")
     if size <= _MOST_WITH_NUMBERS and len(np.unique(stakes[stakes > 0])) > 1:
         for row, column in np.argwhere(stakes):
-            stake = stakes[row, column]
-            style = {"size": 7, "color": "white" if abs(stake) > 0.8 * largest else _INK}
-            table.text(column, row, amount(stake), style, ha="center", va="center")
+            is_dark, text = abs(stakes[row, column]) > 0.8 * largest, amount(stakes[row, column])
+            style = {"size": min(7, 40 / len(text)), "color": "white" if is_dark else _INK}
+            table.text(column, row, text, style, ha="center", va="center")
     return figure
 
 
