@@ -48,8 +48,10 @@ class _ForkServer:
                 request, streams, *_ = socket.recv_fds(self._socket, _LONGEST_REQUEST, _STREAMS)
                 if not request:
                     return
-                answer = self._start(request, streams) if streams else self._stop(int(request))
-                self._socket.send(b"%d" % answer)
+                if streams:
+                    self._start(request, streams)
+                else:
+                    self._socket.send(b"%d" % self._stop(int(request)))
         finally:
             for pid, setup in list(self._setups.items()):
                 import shutil
@@ -62,19 +64,16 @@ class _ForkServer:
             for ready, events in self._poller.poll():
                 if ready not in self._trapped:
                     return
-                if not (setup := self._setups.get(self._trapped[ready])):
-                    self._release(ready)
-                elif not (events & select.POLLIN and _trap().answer(ready, setup["guard"])):
-                    _kill(self._trapped[ready])
-                    self._release(ready)
+                pid = self._trapped[ready]
+                if pid in self._setups and events & select.POLLIN:
+                    if _trap().answer(ready, self._setups[pid]["guard"]):
+                        continue
+                    _kill(pid)
+                self._poller.unregister(ready)
+                del self._trapped[ready]
+                os.close(ready)  # from now on, every write fails in whatever is left of that bot
 
-    def _release(self, listener: int) -> None:
-        """From now on, every write fails in whatever is left of that bot."""
-        self._poller.unregister(listener)
-        del self._trapped[listener]
-        os.close(listener)
-
-    def _start(self, folder: bytes, streams: list[int]) -> int:
+    def _start(self, folder: bytes, streams: list[int]) -> None:
         setup, code = playing.read_setup(os.fsdecode(folder)), None
         with suppress(Exception):  # the child will meet the same error, and report it
             code = None if setup["command"] else self._prepare(setup)
@@ -90,13 +89,13 @@ class _ForkServer:
             finally:
                 _exit_tidily()  # whatever happens, a child never goes on as a second server
         self._setups[pid] = setup
+        self._socket.send(b"%d" % pid)
         for stream in (*streams, theirs.detach()):
             os.close(stream)
         with ours:
             for listener in socket.recv_fds(ours, 1, 1)[1]:
                 self._trapped[listener] = pid
                 self._poller.register(listener, select.POLLIN)
-        return pid
 
     def _prepare(self, setup: dict[str, Any]) -> CodeType:
         key = (setup["adapter"], setup["filename"], setup["source"])

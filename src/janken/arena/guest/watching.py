@@ -140,5 +140,5 @@ def _writes_unheard(module, path):
     # type: (str, str | None) -> bool
     """Compiled code goes round the audit events, but NumPy and SciPy open files through Python."""
     is_compiled = bool(path and path.endswith((".so", ".pyd")) and is_installed(path))
-    is_a_database = module in ("_sqlite3", "_dbm", "_gdbm")
-    return is_a_database or (is_compiled and not module.startswith(("numpy", "scipy")))
+    is_standard = module in ("_sqlite3", "_dbm", "_gdbm", "_multiprocessing")
+    return is_standard or (is_compiled and not module.startswith(("numpy", "scipy")))
