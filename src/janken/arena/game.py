@@ -1,7 +1,6 @@
 """A game against any player, one throw at a time, for an app or a person."""
 
 import sys
-from collections import Counter
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
@@ -9,7 +8,6 @@ from typing import Any, Literal, Self, Unpack
 
 from janken.arena import saving
 from janken.arena.entrants import BuiltIn, Entrant
-from janken.arena.hosting.seat import Seats
 from janken.arena.matches import Solo
 from janken.arena.naming import Spec, built_in, entrant_for, named
 from janken.arena.outputs import Prints
@@ -18,7 +16,7 @@ from janken.arena.settings import Options, check_count, settings_from
 from janken.arena.stakes import Exact, exact, largest_stake, plain
 from janken.bots.habits import Habit, Habits
 from janken.errors import InputError, JankenError
-from janken.rules import Outcome, Rules
+from janken.rules import Outcome
 from janken.rules.model import OUTCOMES
 from janken.text import counted, quote
 
@@ -32,11 +30,7 @@ class Game:
     """
 
     def __init__(
-        self,
-        bot: Spec = "champion",
-        *,
-        first_to: int | None = None,
-        **options: Unpack[Options],
+        self, bot: Spec = "champion", *, first_to: int | None = None, **options: Unpack[Options]
     ) -> None:
         settings = settings_from(options)
         if first_to is not None:
@@ -44,36 +38,17 @@ class Game:
         self._entrant = entrant_for(bot, settings)
         if options.get("throws") is None and self._entrant.format in ("built-in", "class"):
             settings = replace(settings, throws=sys.maxsize)
-        self._settings, self._first_to = settings, first_to
+        self.bot, self.rules, self.seed = self._entrant.name, settings.rules, settings.seed
+        self.file = self._entrant.entry  # the one that plays, of a notebook or an archive
+        self._limit, self._first_to = settings.throws, first_to
         self._given_seed = options.get("seed")
         self._throws: list[Throw] = []
-        self._outcomes: Counter[Outcome] = Counter()
+        self._outcomes: dict[Outcome, int] = dict.fromkeys(OUTCOMES, 0)
         self._net: Exact = 0
         self._habits: Habits | None = None
         self._examined = 0
         self._closed = False
-        with ExitStack() as stack:
-            self._seats = stack.enter_context(Seats(settings, settings.hosting))
-            self._solo = Solo(self._entrant, settings, self._seats)
-            stack.pop_all()
-
-    @property
-    def bot(self) -> str:
-        """The bot's name."""
-        return self._entrant.name
-
-    @property
-    def file(self) -> str:
-        """The file that plays, if the bot is a notebook or an archive. Otherwise it is empty."""
-        return self._entrant.entry
-
-    @property
-    def rules(self) -> Rules:
-        return self._settings.rules
-
-    @property
-    def seed(self) -> int:
-        return self._settings.seed
+        self._solo = Solo(self._entrant, settings)
 
     @property
     def throws(self) -> tuple[Throw, ...]:
@@ -88,7 +63,7 @@ class Game:
     @property
     def outcomes(self) -> dict[Outcome, int]:
         """How many throws you have won, lost and drawn, under "win", "lose" and "draw"."""
-        return {outcome: self._outcomes[outcome] for outcome in OUTCOMES}
+        return dict(self._outcomes)
 
     @property
     def forfeit(self) -> Forfeit | None:
@@ -107,7 +82,7 @@ class Game:
         """
         if not self.over:
             return None
-        forfeited = self._settings.throws - len(self._throws) if self.forfeit else 0
+        forfeited = self._limit - len(self._throws) if self.forfeit else 0
         if self._outcomes["lose"] == self._first_to:
             return "opponent"
         if self._first_to and self._outcomes["win"] + forfeited >= self._first_to:
@@ -128,7 +103,7 @@ class Game:
 
     def to_dict(self) -> dict[str, Any]:
         """The game as small, plain JSON. A seed that it was given foretells the bot's throws."""
-        limit = None if self._settings.throws == sys.maxsize else self._settings.throws
+        limit = None if self._limit == sys.maxsize else self._limit
         bot, throws = _saved_as(self._entrant), [throw[:2] for throw in self._throws]
         terms = self.rules, self._given_seed, limit, self._first_to
         return saving.write(saving.Saved(bot, self.bot, *terms, throws))
@@ -167,8 +142,7 @@ class Game:
         """End the bot's process, if it has one, and pass on what it printed."""
         if not self._closed:
             self._closed = True
-            with self._seats:
-                Prints().show(self.bot, *self._solo.close())
+            Prints().show(self.bot, *self._solo.close())
 
     def __enter__(self) -> Self:
         return self
@@ -192,7 +166,7 @@ class Game:
 
     def _decided(self) -> bool:
         most_wins = max(self._outcomes["win"], self._outcomes["lose"])
-        return len(self._throws) == self._settings.throws or most_wins == self._first_to
+        return len(self._throws) == self._limit or most_wins == self._first_to
 
 
 def _saved_as(bot: Entrant) -> str:

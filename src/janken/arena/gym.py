@@ -22,8 +22,6 @@ import gymnasium  # noqa: E402
 import numpy as np  # noqa: E402
 from numpy.typing import NDArray  # noqa: E402
 
-__all__ = ["JankenEnv"]
-
 Observation = NDArray[np.int64]
 
 
@@ -54,7 +52,7 @@ class JankenEnv(gymnasium.Env[Observation, np.int64]):
         self._recent = deque([self._none] * 2 * recall, maxlen=2 * recall)
         self.action_space = gymnasium.spaces.Discrete(len(self.rules.shapes))
         self.observation_space = gymnasium.spaces.MultiDiscrete([self._none + 1] * 2 * recall)
-        self._seats: Seats | None = None
+        self._seats = Seats(settings, settings.hosting)
         self._solo: Solo | None = None
         self._prints = Prints()
 
@@ -66,7 +64,6 @@ class JankenEnv(gymnasium.Env[Observation, np.int64]):
         self._end_episode()
         self._opponent = self._opponents[self.np_random.integers(len(self._opponents))]
         settings = replace(self._settings, seed=int(self.np_random.integers(2**31)))
-        self._seats = self._seats or Seats(self._settings, self._settings.hosting)
         self._solo = Solo(self._opponent, settings, self._seats)
         self._recent.extend([self._none] * len(self._recent))
         return np.array(self._recent, np.int64), {"opponent": self._opponent.label}
@@ -91,10 +88,8 @@ class JankenEnv(gymnasium.Env[Observation, np.int64]):
         return np.array(self._recent, np.int64), float(reward), terminated, truncated, info
 
     def close(self) -> None:
-        if self._seats:
-            with self._seats:
-                self._end_episode()
-            self._seats = None
+        with self._seats:
+            self._end_episode()
 
     def _end_episode(self) -> None:
         if self._solo:

@@ -56,7 +56,7 @@ def play(
             while thrown < settings.throws and not bout.failures:
                 throws = stakes.packed(bout.play(min(stride, settings.throws - thrown)), rules)
                 thrown += len(throws)
-                digest.update(stakes.as_bytes(throws))
+                digest.update(throws)
                 for throw, times in stakes.tally(throws, rules).items():
                     tally[stakes.stake_of(throw, rules)] += times
                 if watch:
@@ -65,24 +65,20 @@ def play(
     if bout.failures:
         tally[stakes.forfeited_stake(bout.failures, rules)] += settings.throws - thrown
     won = sum(times for stake, times in tally.items() if stake > 0)
-    result = MatchResult(
-        players=(players[0].label, players[1].label),
-        wins=(won, settings.throws - won - tally[0]),
-        draws=tally[0],
-        seed=settings.seed,
-        forfeits=tuple(
-            forfeit(failure, players[seat].label, thrown + 1, players[1 - seat].label, repetition)
-            for seat, failure in sorted(bout.failures.items())
-        ),
-        formats=(players[0].format, players[1].format),
-        net=stakes.plain(sum(stakes.exact(stake) * times for stake, times in tally.items())),
+    net = stakes.plain(sum(stakes.exact(stake) * times for stake, times in tally.items()))
+    labels, formats = (players[0].label, players[1].label), (players[0].format, players[1].format)
+    forfeits = tuple(
+        _forfeit(failure, labels[seat], thrown + 1, labels[1 - seat], repetition)
+        for seat, failure in sorted(bout.failures.items())
     )
+    wins = won, settings.throws - won - tally[0]
+    result = MatchResult(labels, wins, tally[0], settings.seed, forfeits, formats, net)
     seated = first, second
     printed, opened = map(seating.printed_by, seated), map(seating.opened_by, seated)
     return Played(result, tuple(printed), tuple(opened), digest.hexdigest())
 
 
-def forfeit(failure: Failure, player: str, throw: int, opponent: str, repetition: int) -> Forfeit:
+def _forfeit(failure: Failure, player: str, throw: int, opponent: str, repetition: int) -> Forfeit:
     reason, detail = failure.reason, failure.detail
     return Forfeit(player, throw, reason, detail, opponent, failure.traceback, repetition)
 
@@ -125,20 +121,22 @@ class Bout:
 class Solo:
     """One entrant against given shapes. Play it while it has throws left and no `forfeit`.
 
-    It chooses as soon as it can, so that its shape is fixed before yours is seen.
+    It chooses as soon as it can, so that its shape is fixed before yours is seen. Unless it is
+    given `seats` to share, it has its own.
     """
 
-    def __init__(self, entrant: Entrant, settings: Settings, seats: Seats) -> None:
+    def __init__(self, entrant: Entrant, settings: Settings, seats: Seats | None = None) -> None:
         self._label, self._settings = entrant.label, settings
         self.thrown = 0
         self.forfeit: Forfeit | None = None
         seed = settings.seat_seed(entrant.label, YOU, 0)
-        with ExitStack() as on_failure:
-            self._seating = on_failure.enter_context(Seating(settings, seats, seed))
+        with ExitStack() as stack:
+            seats = seats or stack.enter_context(Seats(settings, settings.hosting))
+            self._seating = stack.enter_context(Seating(settings, seats, seed))
             self._seat = entrant.seat(self._seating, seed)
             with self._seating.in_play():
                 self._choose()
-            on_failure.pop_all()
+            self._until_closed = stack.pop_all()
 
     def play(self, you: str, recorded: str | None = None) -> Throw:
         """`recorded` is what the bot threw when this was first played, whatever it would now."""
@@ -152,11 +150,11 @@ class Solo:
 
     def close(self) -> tuple[bytes, Opened]:
         """End the bot, and return what it printed and opened."""
-        self._seating.close()
+        self._until_closed.close()
         return self._seating.printed_by(self._seat), self._seating.opened_by(self._seat)
 
     def _choose(self) -> None:
         try:
             self._shape = self._seat.throw()
         except Failure as failure:
-            self.forfeit = forfeit(failure, self._label, self.thrown + 1, YOU, 0)
+            self.forfeit = _forfeit(failure, self._label, self.thrown + 1, YOU, 0)

@@ -1,7 +1,8 @@
 """Draws results, at a bounded size. Matplotlib is loaded only when a plot is asked for."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from janken.arena.display import unit
@@ -30,17 +31,10 @@ def draw_lead(
     """The lead over a match of `total` throws, of which any after `throws` were forfeited."""
     import numpy as np
 
-    figure = _figure(8, 4.5)
-    played, stakes = (
-        np.asarray(throws, dtype=None if throws else int),
-        np.ravel(rules.payoffs),
-    )
-    step = max(1, math.ceil(len(played) / _MOST_POINTS))
-    starts = range(0, len(played), step)
-    times = [0, *(min(start + step, len(played)) for start in starts)]
-    lead = np.cumsum(
-        [0, *(stakes[played[start : start + step]].sum(dtype=float) for start in starts)]
-    )
+    figure, stakes = _figure(8, 4.5), np.ravel(rules.payoffs)
+    times = [*range(0, len(throws), math.ceil(len(throws) / _MOST_POINTS) or 1), len(throws)]
+    gains = (stakes[np.asarray(throws[a:b])].sum(dtype=float) for a, b in pairwise(times))
+    lead = np.cumsum([0, *gains])
     axes = figure.subplots()
     axes.plot(times, lead, color="black", linewidth=1)
     first, second = map(_label, players)
@@ -68,7 +62,7 @@ def draw_tournament(
     side = 0.5 * size if size <= _MOST_PLAYERS_WITH_NUMBERS else _ROW_HEIGHT * min(size, _MOST_ROWS)
     figure = _figure(7 + side, 2.2 + side)
     bars, table = figure.subplots(1, 2, sharey=True, width_ratios=[4, 1 + side])
-    _draw_bars(bars, list(standings.values()))
+    _draw_bars(bars, standings.values())
     bars.set_yticks(*_ticks(players))
     bars.set(title="Standings", xlabel=f"{unit(rules)} per match, with 95% interval")
 
@@ -107,14 +101,10 @@ def draw_rating(
     return figure
 
 
-def _draw_bars(axes: "Axes", estimates: Sequence[tuple[float, float, float]]) -> None:
-    rows = range(len(estimates))
-    errors = [
-        [max(0, mean - low) for mean, low, _ in estimates],
-        [max(0, h - mean) for mean, _, h in estimates],
-    ]
-    style = {"linewidth": min(1.5, _MOST_ROWS / len(rows))}
-    axes.barh(rows, [mean for mean, _, _ in estimates], xerr=errors, error_kw=style)
+def _draw_bars(axes: "Axes", estimates: Iterable[tuple[float, float, float]]) -> None:
+    means, lows, highs = zip(*estimates, strict=True)
+    axes.barh(rows := range(len(means)), means)
+    axes.hlines(rows, lows, highs, color="black", linewidth=min(1.5, _MOST_ROWS / len(rows)))
     axes.axvline(0, color="black", linewidth=0.8)
 
 

@@ -5,23 +5,16 @@ interval is Student's, with Welch and Satterthwaite's degrees of freedom over th
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import combinations
 from statistics import fmean, variance
 from typing import Any, NamedTuple
 
+from janken.arena import results
 from janken.arena.entrants import Entrant
-from janken.arena.results import (
-    Baseline,
-    Difference,
-    MatchResult,
-    Rating,
-    Record,
-    Standing,
-    TournamentResult,
-)
+from janken.arena.results import MatchResult, Rating, Record, Standing, TournamentResult
 from janken.arena.series import Series
 from janken.arena.stakes import exact, largest_stake, plain
 from janken.text import some
@@ -29,16 +22,20 @@ from janken.text import some
 _MOST_PAIRS_NAMED = 3
 _CONFIDENCE = 0.95
 
-Nets = Mapping[tuple[str, str], Sequence[float]]  # by pair: the first's, in each of their matches
+
+class Estimate(NamedTuple):
+    """A mean, and the ends of its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
 
 
 def standings(series: Series) -> TournamentResult:
-    players = sorted({player for pair in series.matches for player in pair})
-    nets = {a: {b: _nets(series, a, b) for b in players if b != a} for a in players}
-    each = {one: estimate(list(nets[one].values()), _largest_net(series)) for one in players}
-    order = sorted(players, key=lambda player: (-each[player].mean, player))
-    matches = tuple(chain.from_iterable(series.matches.values()))
-    common = _common(series, matches, {(a, b): nets[a][b] for a, b in series.matches})
+    nets, limit = _nets(series), _largest_net(series)
+    each = {one: estimate(list(nets[one].values()), limit) for one in nets}
+    order = sorted(nets, key=lambda player: (-each[player].mean, player))
+    common = _common(series, {(a, b): nets[a][b] for a, b in combinations(sorted(nets), 2)})
     times, rows = Counter(forfeit.player for forfeit in common["forfeits"]), []
     for one, below in zip(order, [*order[1:], None], strict=True):
         is_tied = below is not None and each[one].low <= each[below].high
@@ -49,15 +46,20 @@ def standings(series: Series) -> TournamentResult:
 
 def rating(series: Series, player: str, opponents: dict[str, str], old: Entrant | None) -> Rating:
     """`opponents` maps each name to show to its label in the series. `old` is the baseline."""
-    limit = _largest_net(series)
-    nets = {name: _nets(series, player, label) for name, label in opponents.items()}
-    each = {name: estimate([nets[name]], limit) for name in nets}
-    overall = estimate([nets[name] for name in sorted(nets)], limit)
+    by_label, limit = _nets(series), _largest_net(series)
+    nets = {name: by_label[player][label] for name, label in opponents.items()}
+    overall, each = _estimates(nets, limit)
     exploitability = max(0.0, *(-result.mean for result in each.values()))
-    matches = _seen_by(series, player, player)
-    common = _common(series, matches, {(player, name): nets[name] for name in nets})
+    own = series._replace(matches=_seen_by(series, player, player))
+    common = _common(own, {(player, name): nets[name] for name in nets})
     forfeited = {forfeit.player for forfeit in common["forfeits"]}
     fair = [net for name in nets if opponents[name] not in forfeited for net in nets[name]]
+    baseline = None
+    if old:  # which played each repetition on the same seeds, so the luck that they share cancels
+        gains = {n: list(map(_less, nets[n], by_label[old.label][opponents[n]])) for n in nets}
+        gain, by_name = _estimates(gains, 2 * limit)
+        changes = {name: results.Difference(*by_name[name]) for name in by_name}
+        baseline = results.Baseline(*gain, old.name, changes, _seen_by(series, old.label, old.name))
     return Rating(
         player,
         *overall,
@@ -67,45 +69,45 @@ def rating(series: Series, player: str, opponents: dict[str, str], old: Entrant 
         intervals={name: (result.low, result.high) for name, result in each.items()},
         return_without_forfeits=fmean(fair) if fair else None,
         record=_record(nets.values()),
-        baseline=_compared(series, nets, opponents, old) if old else None,
+        baseline=baseline,
         **common,
     )
 
 
-def _compared(
-    series: Series, nets: dict[str, list[float]], opponents: dict[str, str], old: Entrant
-) -> Baseline:
-    """The two played each repetition on the same seeds, so the luck that they share cancels."""
-    gains, limit = {}, 2 * _largest_net(series)
-    for name, label in opponents.items():
-        both = zip(nets[name], _nets(series, old.label, label), strict=True)
-        gains[name] = [plain(exact(now) - exact(before)) for now, before in both]
-    each = {name: Difference(*estimate([gains[name]], limit)) for name in gains}
-    overall = estimate([gains[name] for name in sorted(gains)], limit)
-    return Baseline(*overall, old.name, each, _seen_by(series, old.label, old.name))
+def _estimates(nets: dict[str, list[float]], limit: float) -> tuple[Estimate, dict[str, Estimate]]:
+    """Over all the opponents, and against each."""
+    each = {name: estimate([nets[name]], limit) for name in nets}
+    return estimate([nets[name] for name in sorted(nets)], limit), each
 
 
-def _common(series: Series, matches: tuple[MatchResult, ...], nets: Nets) -> dict[str, Any]:
+def _less(now: float, before: float) -> float:
+    return plain(exact(now) - exact(before))
+
+
+def _common(series: Series, nets: Mapping[tuple[str, str], Sequence[float]]) -> dict[str, Any]:
     """The fields that standings and ratings share."""
-    forfeits = tuple(forfeit for match in matches for forfeit in match.forfeits)
+    forfeits = tuple(forfeit for match in series.matches for forfeit in match.forfeits)
     terms = {"settings": series.settings, "seed": series.settings.seed}
-    return terms | {"matches": matches, "forfeits": forfeits, "notes": _notes(nets)}
+    return terms | {"matches": series.matches, "forfeits": forfeits, "notes": _notes(nets)}
 
 
 def _largest_net(series: Series) -> float:
     return plain(series.settings.throws * exact(largest_stake(series.settings.rules)))
 
 
-def _nets(series: Series, player: str, opponent: str) -> list[float]:
-    if player < opponent:
-        return [match.net for match in series.matches[player, opponent]]
-    return [-match.net for match in series.matches[opponent, player]]
+def _nets(series: Series) -> dict[str, dict[str, list[float]]]:
+    """By player and opponent: the player's net in each of their matches."""
+    nets: defaultdict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for match in series.matches:
+        nets[match.players[0]][match.players[1]].append(match.net)
+        nets[match.players[1]][match.players[0]].append(-match.net)
+    return nets
 
 
 def _seen_by(series: Series, label: str, name: str) -> tuple[MatchResult, ...]:
     """One player's matches, with that player first and under this name."""
     seen = []
-    for match in (one for pair in series.matches if label in pair for one in series.matches[pair]):
+    for match in (one for one in series.matches if label in one.players):
         if match.players[0] != label:
             by_side = "players", "wins", "forfeits", "formats"
             match = replace(match, **{s: getattr(match, s)[::-1] for s in by_side}, net=-match.net)
@@ -122,7 +124,7 @@ def _record(pairings: Iterable[Sequence[float]]) -> Record:
     return Record(signs[1], signs[0], signs[-1])
 
 
-def _notes(nets: Nets) -> tuple[str, ...]:
+def _notes(nets: Mapping[tuple[str, str], Sequence[float]]) -> tuple[str, ...]:
     """What the intervals cannot show."""
     repeats = len(next(iter(nets.values())))
     if repeats == 1:
@@ -134,14 +136,6 @@ def _notes(nets: Nets) -> tuple[str, ...]:
         f"for none there. An outcome unseen in {repeats:,} matches could still come in up to "
         f"{unseen_share(repeats):.{0 if repeats < 100 else 2}%} of them.",
     )
-
-
-class Estimate(NamedTuple):
-    """A mean, and the ends of its 95% interval."""
-
-    mean: float
-    low: float
-    high: float
 
 
 def estimate(pairings: Sequence[Sequence[float]], limit: float) -> Estimate:

@@ -2,7 +2,7 @@
 
 import multiprocessing
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import combinations
@@ -36,11 +36,11 @@ class SeriesOptions(Options, total=False):
 
 
 class Series(NamedTuple):
-    """Each pair's matches by repetition. The pairs are sorted, and so are the labels in each."""
+    """Matches by pair and then by repetition, in sorted order, and the files that bots read."""
 
     settings: Settings
-    matches: dict[tuple[str, str], list[MatchResult]]
-    read: Sequence[str] = ()  # the files that the players were seen to read
+    matches: tuple[MatchResult, ...]
+    read: list[str]
 
 
 class Plan:
@@ -95,7 +95,7 @@ class Plan:
                 if not self.settings.is_local:
                     raise JankenError(f"the cluster's machines and this one differ in {what}")
                 notice(f"warning: {what}, changed during the run")
-        return Series(self.settings, _by_pair(done, pairs, self._repeat), opened.inputs())
+        return Series(self.settings, tuple(done[pairing] for pairing in wanted), opened.inputs())
 
 
 def logged_series(path: FileName, given: Settings) -> tuple[Series, tuple[LeftOut, ...]]:
@@ -117,11 +117,5 @@ def logged_series(path: FileName, given: Settings) -> tuple[Series, tuple[LeftOu
     if more := sum(repeats[pair] - repeat for pair in pairs):
         reason = f"{counted(more, 'match', 'matches')} past the {repeat:,} that every pair has"
         left_out.append(LeftOut(log.name, reason))
-    matches = _by_pair(log.matches, pairs, repeat)
+    matches = tuple(log.matches[Pairing(*pair, n)] for pair in pairs for n in range(repeat))
     return Series(log.settings, matches, log.opened.inputs()), tuple(left_out)
-
-
-def _by_pair(
-    matches: dict[Pairing, MatchResult], pairs: list[tuple[str, str]], repeat: int
-) -> dict[tuple[str, str], list[MatchResult]]:
-    return {pair: [matches[Pairing(*pair, n)] for n in range(repeat)] for pair in sorted(pairs)}

@@ -2,10 +2,9 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Collection, Mapping, MutableSequence, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from struct import pack
 
 from janken.rules import Rules
 
@@ -47,14 +46,9 @@ def same_game(one: Rules, other: Rules) -> bool:
     return one.payoffs == tuple(tuple(other.payoffs[r][c] for c in places) for r in places)
 
 
-def packed(throws: Sequence[int], rules: Rules) -> MutableSequence[int]:
+def packed(throws: Sequence[int], rules: Rules) -> "bytearray | array[int]":
     """Played throws, at a byte each where that is enough."""
     return bytearray(throws) if len(rules.shapes) <= 16 else array("I", throws)
-
-
-def as_bytes(throws: Sequence[int]) -> bytes:
-    """Packed throws, the same on every machine."""
-    return bytes(throws) if isinstance(throws, bytearray) else pack(f"<{len(throws)}I", *throws)
 
 
 def tally(throws: Sequence[int], rules: Rules) -> Mapping[int, int]:

@@ -6,9 +6,9 @@ from codecs import BOM_UTF8
 from collections.abc import Mapping
 from functools import cached_property
 
-from janken.arena.botfiles.formats import clear_formats, formats_of, player_name
+from janken.arena.botfiles.cells import source_of, written_by
+from janken.arena.botfiles.formats import Signs
 from janken.arena.botfiles.outline import Outline
-from janken.arena.botfiles.packed import source_of, written_by
 from janken.arena.guest.python2 import syntax
 from janken.errors import InputError
 from janken.machine import outside_libraries
@@ -33,21 +33,21 @@ class _Script:
         self.imports = set(".".join(_IMPORT.findall(self.source)).split(".")) - {self.module}
 
     @cached_property
-    def outline(self) -> Outline | None:
+    def signs(self) -> Signs | None:
         """None if it does not compile."""
         try:
-            return Outline(syntax.parse(self.source)[0])
+            return Signs(Outline(syntax.parse(self.source)[0]))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return None
 
-    @cached_property
+    @property
     def is_clearly_a_bot(self) -> bool:
         """One that does not compile may well be the bot, and its author needs to see the error."""
-        return not self.outline or bool(clear_formats(self.outline))
+        return not self.signs or bool(self.signs.clear)
 
-    @cached_property
+    @property
     def may_be_a_bot(self) -> bool:
-        return not self.outline or bool(formats_of(self.outline))
+        return not self.signs or bool(self.signs.formats)
 
 
 def entry_of(files: Mapping[str, bytes], stated: str = "", shown: str = "") -> str:
@@ -73,7 +73,7 @@ def _usual(scripts: list[_Script]) -> list[str]:
     for script in scripts:
         if usual := _USUAL_NAME.fullmatch(script.name):
             bot = _lender(script, scripts) or script
-            is_an_agent = bot.outline and formats_of(bot.outline) == ["kaggle"]
+            is_an_agent = bot.signs and bot.signs.formats == ["kaggle"]
             is_likely = bot.is_clearly_a_bot or (bot.may_be_a_bot and script.path in top)
             if is_likely and (bot is script or is_an_agent):
                 kinds[script.path] = usual[1]
@@ -95,7 +95,7 @@ def program_among(files: Mapping[str, bytes]) -> str:
     programs = [path for path in _own(files) if files[path].startswith(_MARKS)]
     for script in _scripts_in(files) if programs else ():
         is_a_program = script.path in programs and _READS_LINES.search(script.source)
-        if script.is_clearly_a_bot and (script.outline or not is_a_program):
+        if script.is_clearly_a_bot and (script.signs or not is_a_program):
             return ""
         programs = [path for path in programs if is_a_program or path != script.path]
     programs = _outermost(programs)
@@ -118,8 +118,8 @@ def with_notebooks_opened(files: dict[str, bytes]) -> dict[str, bytes]:
 
 def is_clearly_a_bot(data: bytes) -> bool:
     """Whether a file is a Python bot by its text, whatever its name."""
-    outline = b"\0" not in data[:1000] and _Script("", data).outline
-    return bool(outline and clear_formats(outline))
+    signs = b"\0" not in data[:1000] and _Script("", data).signs
+    return bool(signs and signs.clear)
 
 
 def borrowers(files: Mapping[str, bytes]) -> dict[str, str]:
@@ -132,16 +132,14 @@ def borrowers(files: Mapping[str, bytes]) -> dict[str, str]:
 
 def _lender(script: _Script, scripts: list[_Script]) -> _Script | None:
     """The file whose own bot is all that this one would play, as in `from RPS import player`."""
-    name = player_name(script.outline) if script.outline else ""
-    if not isinstance(taken := script.outline and script.outline.names.get(name), ast.ImportFrom):
+    name, names = (script.signs.player(), script.signs.outline.names) if script.signs else ("", {})
+    if not isinstance(taken := names.get(name), ast.ImportFrom):
         return None
     original = {alias.asname or alias.name: alias.name for alias in taken.names}.get(name)
     for other in scripts:
-        is_its_source = other.module == (taken.module or "").rpartition(".")[2]
-        if not (is_its_source and other is not script and other.may_be_a_bot):
-            continue
-        if not other.outline or original in ("*", player_name(other.outline)):
-            return other
+        if other is not script and f".{taken.module}".endswith(f".{other.module}"):
+            is_its_own = not other.signs or original in ("*", other.signs.player())
+            return other if is_its_own and other.may_be_a_bot else None
     return None
 
 

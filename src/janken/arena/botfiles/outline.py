@@ -13,14 +13,20 @@ class Outline:
     """
 
     def __init__(self, tree: ast.Module | ast.ClassDef) -> None:
-        self.nodes = list(ast.walk(tree))
-        calls = (node.func for node in self.nodes if isinstance(node, ast.Call))
+        nodes = list(ast.walk(tree))
+        calls = (node.func for node in nodes if isinstance(node, ast.Call))
         self.called = {function.id for function in calls if isinstance(function, ast.Name)}
         self.names: dict[str, ast.AST] = {}
         self.classes: dict[str, dict[str, ast.AST]] = {}
         self.imports: set[str] = set()
         for node in _in_scope(tree):
             self._take(node)
+        used = {node.id for node in nodes if isinstance(node, ast.Name)}
+        self.reads_input = "input" in used - self.called  # which is then not Python's function
+        declared = (name for node in nodes if isinstance(node, ast.Global) for name in node.names)
+        self.sets_output = "output" in (*self.names, *declared)
+        taken = (node.arg for node in nodes if isinstance(node, ast.arg))
+        self.takes_observations = not {"obs", "observation"}.isdisjoint(taken)
 
     def _take(self, node: ast.AST) -> None:
         match node:

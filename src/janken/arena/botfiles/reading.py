@@ -10,13 +10,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from janken.arena.botfiles.cells import source_of, written_by
 from janken.arena.botfiles.choosing import borrowers, entry_of, with_notebooks_opened
-from janken.arena.botfiles.formats import format_and_member, sets_output
+from janken.arena.botfiles.formats import Signs
 from janken.arena.botfiles.outline import Outline
-from janken.arena.botfiles.packed import source_of, unpacked
 from janken.arena.guest.python2 import semantics, syntax
 from janken.errors import InputError
-from janken.hand_ins import LARGEST_UNPACKED, is_archive_name, is_litter
+from janken.hand_ins import LARGEST_UNPACKED, files_in, is_archive, is_archive_name, is_litter
 from janken.text import printable, quote, using_file
 
 KAGGLE_FOLDER = "/kaggle_simulations/agent"  # where Kaggle unpacks a submission
@@ -83,20 +83,20 @@ def read_bot_file(spec: str, stated_format: str | None = None) -> BotFile:
         data = file.read(LARGEST_UNPACKED + 1)
     if len(data) > LARGEST_UNPACKED:
         raise InputError(f"a bot may have at most {LARGEST_UNPACKED // 10**6} MB", shown)
-    files = unpacked(path, data, shown)
-    if files is None and entry:
-        raise InputError("this is no notebook or archive, so it holds no files", shown)
-    if files is not None:
+    files = {}
+    if is_archive(data) or path.lower().endswith(".ipynb"):
+        files = files_in(data, shown) if is_archive(data) else written_by(data, shown)
         try:
             files = with_notebooks_opened(files)
         except InputError as error:
             raise InputError(str(error), shown) from None
         entry = entry_of(files, entry, shown)
         data, shown = files[entry], f"{shown}:{printable(entry)}"
+    elif entry:
+        raise InputError("this is no notebook or archive, so it holds no files", shown)
     bot = bot_from(data, os.path.abspath(path), shown, stated_format, member)
-    if call:
-        bot = replace(bot, arguments=_arguments(call, f"{shown}:{bot.member}"))
-    if files is not None:
+    bot = replace(bot, arguments=call and _arguments(call, f"{shown}:{bot.member}"))
+    if files:
         return replace(bot, entry=entry, packed=tuple(sorted(files.items())))
     return replace(bot, is_unpacked=bot.format == "kaggle" and _names_kaggles_folder(bot))
 
@@ -112,10 +112,10 @@ def bot_from(
     with _compiling(shown):
         tree, translation = syntax.parse(source)
     outline = Outline(tree)
-    if translation and stated_format != "rpscontest" and not sets_output(outline):
+    if translation and stated_format != "rpscontest" and not outline.sets_output:
         with _compiling(shown, "this is Python 2, which only an rpscontest bot may be"):
             compile(source, shown, "exec", dont_inherit=True)
-    format_, member = format_and_member(outline, shown, stated_format, member)
+    format_, member = Signs(outline).format_and_member(shown, stated_format, member)
     is_python_2 = format_ == "rpscontest" and (translation or not syntax.is_python_3(tree, source))
     python2 = (translation or source) if is_python_2 else None
     with _compiling(shown):  # which finds what parsing alone does not

@@ -35,7 +35,7 @@ class Contents:
         self.version = VERSION
         self.scratch: bool | None = None  # which only the matches of files and programs state
         self.matches: dict[Pairing, MatchResult] = {}
-        self.sources: dict[str, str] = {}  # by name
+        self.sources: dict[str, str] = {}  # by name, as it was first logged
         self.fingerprints: dict[str, Fingerprint] = {}  # by label
         self.opened = OpenedFiles()
         if os.path.exists(path) and not os.path.isfile(path):
@@ -62,15 +62,16 @@ class Contents:
             advice = "it is left as it is, so use another log for this run"
             raise InputError(f"{cause}; {advice}", self.name)
 
-    def without(self, labels: Collection[str], names: Collection[str]) -> Iterator[dict[str, Any]]:
-        """Its lines without these players, but with all that their opponents opened."""
+    def without(self, labels: Collection[str]) -> Iterator[dict[str, Any]]:
+        """Its lines without these players, but with what their opponents read and anyone wrote."""
         lines = (line.lstrip(BOM) for line in self.text.splitlines())
         for record in map(json.loads, filter(str.strip, lines)):
             if any(player in labels for player in record.get("players", ())):
                 record = {"bots": {}, "opened": record.get("opened", {})}
-            for key, gone in (("bots", names), ("fingerprints", labels), ("opened", labels)):
-                if key in record:
-                    record[key] = {k: kept for k, kept in record[key].items() if k not in gone}
+            for label in labels:
+                record.get("fingerprints", {}).pop(label, None)
+                if wrote := record.get("opened", {}).pop(label, {}).get("wrote"):
+                    record["opened"][label] = {"read": [], "wrote": wrote}
             if any(record.values()):
                 yield record
 
@@ -106,7 +107,7 @@ class Contents:
             raise InputError("a second header stands here: two logs cannot be joined")
         settings = self.settings or self._take_header(record)
         if "bots" in record or not self.settings:
-            self.sources |= record["bots"].items()
+            self.sources = record["bots"] | self.sources
             for label, parts in record.get("fingerprints", {}).items():
                 self.fingerprints[label] = Fingerprint.from_record(parts)
         else:

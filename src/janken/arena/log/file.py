@@ -12,7 +12,6 @@ from typing import Any
 
 from janken import outputs
 from janken.arena.entrants import is_loose
-from janken.arena.log import version_1
 from janken.arena.log.contents import FORMAT, TERMS, VERSION, Contents
 from janken.arena.log.review import Review
 from janken.arena.outputs import notice
@@ -28,27 +27,26 @@ class Log:
     """Use it in order: `resume`, then `append` for each match, and `close`."""
 
     def __init__(self, path: outputs.FileName, work: Work) -> None:
-        self._path, self._entrants, self._settings = path, work.entrants, work.settings
+        self._path, self._work = path, work
         self._open()
 
     def resume(
         self, wanted: Sequence[Pairing], runner: Runner, redo: bool
     ) -> dict[Pairing, MatchResult]:
         """The wanted matches that it has. A changed player is refused, or to `redo` taken out."""
-        entrants, settings = self._entrants, self._settings
+        entrants, settings = self._work.entrants, self._work.settings
         self.contents.refuse_other(settings, scratch_matters=any(map(is_loose, entrants.values())))
-        review = Review(self.contents, Work(entrants, settings), runner)
+        review = Review(self.contents, self._work, runner)
         if redo and review.stale():
             self._take_out(review.stale())
-            review = Review(self.contents, Work(entrants, settings), runner)
+            review = Review(self.contents, self._work, runner)
         done, logged, playing = {}, set[str](), set[str]()
         for pairing in wanted:
             if result := self.contents.matches.get(pairing):
                 formats = entrants[pairing.first].format, entrants[pairing.second].format
                 done[pairing] = replace(result, formats=formats, settings=settings)
             (logged if result else playing).update(pairing[:2])
-        review.settle(logged, playing)
-        players = review.record_of(playing)
+        players = review.settle(logged, playing)
         if self.contents.size < self._file.seek(0, os.SEEK_END):
             self._file.truncate(self.contents.size)
         if self.contents.settings is None:
@@ -65,8 +63,8 @@ class Log:
         record["forfeits"] = list(map(asdict, result.forfeits))
         if opened:
             record["opened"] = opened
-        if any(is_loose(self._entrants[label]) for label in pairing[:2]):
-            record["scratch"] = self._settings.hosting.scratch
+        if any(is_loose(self._work.entrants[label]) for label in pairing[:2]):
+            record["scratch"] = self._work.settings.hosting.scratch
         self._write(record)
 
     def close(self) -> None:
@@ -78,8 +76,7 @@ class Log:
             self._lock(stack)
             self.contents = Contents(self._path)
             self._until_closed = stack.pop_all()
-        is_ended = self.contents.text.lstrip(BOM)[-1:] in ("", "\n", "\r")
-        self._missing_line_end = "" if is_ended else "\n"
+        self._is_mid_line = self.contents.text.lstrip(BOM)[-1:] not in ("", "\n", "\r")
 
     def _lock(self, stack: ExitStack) -> None:
         """The lock belongs to this opening of the file, so it keeps out other threads too."""
@@ -101,19 +98,17 @@ class Log:
             return
 
     def _write(self, record: object) -> None:
-        data = f"{self._missing_line_end}{json.dumps(record)}\n".encode(self.contents.encoding)
-        self._missing_line_end = ""
+        data = ("\n" * self._is_mid_line + f"{json.dumps(record)}\n").encode(self.contents.encoding)
+        self._is_mid_line = False
         with using_file(self._path):
             while data:
                 data = data[self._file.write(data) :]
 
     def _take_out(self, labels: set[str]) -> None:
         """Wherever this is stopped, the log is whole: either as it was, or as it is to be."""
-        names = {self._entrants[label].name for label in labels}
-        labels |= version_1.copies(names, self.contents)
         paths = (f"{os.fspath(self._path)}.{number}" for number in count(1))
         backup = next(path for path in paths if not os.path.lexists(path))
-        kept = "".join(f"{json.dumps(line)}\n" for line in self.contents.without(labels, names))
+        kept = "".join(f"{json.dumps(line)}\n" for line in self.contents.without(labels))
         with self._until_closed, using_file(backup):
             self._file.seek(0)
             outputs.write(backup, self._file.readall())

@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import os
 import shutil
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -109,44 +109,35 @@ def _digest(data: bytes) -> str:
 
 
 class OpenedFiles:
-    """The user's files that each player has read and written, over all its matches."""
+    """The user's files that each player has read, and that any has written, over all matches."""
 
     def __init__(self) -> None:
-        self._read: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)  # paths and digests
-        self._wrote: defaultdict[str, set[str]] = defaultdict(set)
+        self.read: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)  # paths and digests
+        self.written: set[str] = set()
 
     def add(self, labels: Iterable[str], opened: Iterable[Opened]) -> dict[str, Any]:
         """Returns the part of it that is news, as a log keeps it."""
         news = {}
-        for label, (read, wrote, _) in zip(labels, opened, strict=True):
-            written = sorted(set(wrote) - self._wrote[label])
-            self._wrote[label].update(written)
-            # What it writes is no input, and would have another digest after every match.
-            read = {path: "" if path in self._wrote[label] else read[path] for path in read}
-            unknown = sorted(read.items() - self._read[label])
-            self._read[label].update(unknown)
-            if unknown or written:
-                news[label] = {"read": unknown, "wrote": written}
+        for label, one in zip(labels, opened, strict=True):
+            wrote = set(one.wrote) - self.written
+            # What a bot writes is no input, and would have another digest after every match.
+            read = {file for file in one.read.items() if file[0] not in wrote | self.written}
+            if (read := read - self.read[label]) or wrote:
+                news[label] = {"read": sorted(read), "wrote": sorted(wrote)}
+        self.take(news)
         return news
 
     def take(self, record: Mapping[str, Any]) -> None:
         for label, files in record.items():
-            self._read[label].update((str(path), str(digest)) for path, digest in files["read"])
-            self._wrote[label].update(map(str, files["wrote"]))
+            self.read[label].update((str(path), str(digest)) for path, digest in files["read"])
+            self.written.update(map(str, files["wrote"]))
 
     def inputs(self) -> list[str]:
-        return [path for read in self._read.values() for path, _ in read]
-
-    def has_writes(self) -> bool:
-        return any(self._wrote.values())
+        return [path for read in self.read.values() for path, _ in read]
 
     def changed(self, label: str, is_local: bool) -> list[str]:
         """The files that it has read, that no bot writes, and that were not always as they are."""
-        digests = defaultdict(set)
-        for path, digest in self._read[label]:
-            if not any(path in written for written in self._wrote.values()):
-                digests[path].add(digest)
-        for path, seen in digests.items():
-            if (now := digest_of_file(Path(path))) or is_local:  # a cluster may have its own
-                seen.add(now)
-        return sorted(path for path, seen in digests.items() if len(seen) > 1)
+        seen = {(path, digest) for path, digest in self.read[label] if path not in self.written}
+        now = {(path, digest_of_file(Path(path))) for path, _ in seen}
+        seen |= {file for file in now if file[1] or is_local}  # a cluster may have its own
+        return sorted(path for path, n in Counter(path for path, _ in seen).items() if n > 1)

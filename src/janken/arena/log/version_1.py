@@ -1,6 +1,6 @@
 """A log of version 1 knows a player by one digest of its own text, under its name in `bots`."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from janken.arena.botfiles.reading import BotFile
 from janken.arena.entrants import BuiltIn, Class, Entrant, Hosted
@@ -9,21 +9,16 @@ from janken.arena.log.contents import Contents
 from janken.arena.log.identity import NO_TEXT, Fingerprint, code_of, scripts_of
 from janken.text import quote, some
 
-
-def sources(entrants: Mapping[str, Entrant], now: Mapping[str, Fingerprint]) -> dict[str, str]:
-    """Of two entrants with one name, it keeps the later one's."""
-    by_name = {one.name: now[label].source for label, one in entrants.items() if not one.replaces}
-    return {name: source for name, source in by_name.items() if source}
+_NO_TEXTS = {None, "", NO_TEXT}
 
 
-def has_changed(name: str, log: Contents, now: Mapping[str, str]) -> bool:
-    return log.version == 1 and len({log.sources.get(name), now.get(name)} - {None, NO_TEXT}) > 1
-
-
-def copies(names: Collection[str], log: Contents) -> set[str]:
-    """Labels such as `bot.py#2`, which have changed if their name has."""
-    labels = {label for pairing in log.matches if log.version == 1 for label in pairing[:2]}
-    return {label for label in labels if label.rpartition("#")[0] in names}
+def changed(log: Contents, players: Mapping[str, Entrant], now: dict[str, Fingerprint]) -> set[str]:
+    """By label. Of two players with one name, it has the later one's text."""
+    texts = {one.name: now[label].source for label, one in players.items() if not one.replaces}
+    names = {name for name in texts if len({texts[name], log.sources.get(name)} - _NO_TEXTS) > 1}
+    logged = {label for pairing in log.matches if log.version == 1 for label in pairing[:2]}
+    unknown = logged - log.fingerprints.keys()  # which a later janken gives those that play on
+    return {label for label, one in players.items() if label in unknown and one.name in names}
 
 
 def doubt(entrant: Entrant, now: Fingerprint) -> str:

@@ -1,4 +1,4 @@
-"""Notebooks and archives, which hold several files."""
+"""A Python file's text, and the files that a notebook writes."""
 
 import io
 import json
@@ -6,21 +6,13 @@ import re
 from importlib.util import decode_source
 
 from janken.errors import InputError
-from janken.hand_ins import check_paths, files_in, inner_path, is_archive
+from janken.hand_ins import check_paths, inner_path
 from janken.text import decode_file
 
 _WRITEFILE = re.compile(r"\s*%%(?:writefile|file)[ \t]+(?P<words>.*)\n?")
 _APPEND = re.compile(r"(?:^|\s)(?:-a|--append)(?=\s|$)")
 # Where Kaggle and Colab run a notebook, and so where it writes.
 _WORKING_FOLDER = re.compile(r"^(/kaggle/working|/kaggle_simulations/agent|/content)/")
-
-
-def unpacked(path: str, data: bytes, shown: str) -> dict[str, bytes] | None:
-    """Its files by their names, or None if it is a plain file."""
-    if is_archive(data):
-        return files_in(data, shown)
-    is_json = data.startswith(b"{") and b'"nbformat"' in data
-    return written_by(data, shown) if is_json or path.lower().endswith(".ipynb") else None
 
 
 def source_of(data: bytes) -> str:
