@@ -79,9 +79,10 @@ def test_random_games_in_every_form(pool, most_refused):
             f"{CLASSIC} /  / Have fun. / Tell a friend. / Well swallows Rock. / otherwise, a draw",
             THREE | {("Well", "Rock"): 1},
         ),
+        (f"{CLASSIC} /  / Built with: / - Python / otherwise, a draw", THREE),
         (
-            f"{CLASSIC} /  / Well beats: / - Rock / - Paper / otherwise, a draw",
-            THREE | {("Well", "Rock"): 1, ("Well", "Paper"): 1},
+            f"{CLASSIC} /  / Well is weak against Twig /  / otherwise, a draw",
+            THREE | {("Twig", "Well"): 1},
         ),
         (f"Players choose Rock, Paper or Scissors at the same time. /  / {CLASSIC}", THREE),
         (f"Players choose Rock, Paper or Scissors. /  / {CLASSIC} /  / Built with Python", THREE),
@@ -130,6 +131,9 @@ def test_numbered_shapes_keep_their_stakes():
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [
+        (f"{CLASSIC} /  / Well beats: / - Rock / - Paper / otherwise, a draw", "not a rule"),
+        (f"{CLASSIC} /  / Big Well swallows Rock /  / otherwise, a draw", "in quotes"),
+        (f"{CLASSIC} / Rock beats Well and Big Twig / otherwise, a draw", "in quotes"),
         (f"{CLASSIC} / Scissors crumbles under Well", "two ways"),
         (f"{CLASSIC} / Scissors shatter against Well", "two ways"),
         (f"{CLASSIC} / Well beats Rock (five points)", "write a stake as 'by 3'"),

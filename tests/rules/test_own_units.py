@@ -25,6 +25,8 @@ def test_a_table_that_a_released_balance_wrote_means_the_same(name):
         meant["payoffs"],
     )
     assert (rules.table.kind, rules.table.is_turned) == (meant["units"], meant["is_turned"])
+    table = rules.table
+    assert Rules.from_table(table.shapes, table.texts(), table.reading).table == table
     with (FROZEN / name).open("rb") as file:
         assert is_table_of(rules.shapes, file)
 

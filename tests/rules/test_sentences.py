@@ -39,6 +39,7 @@ REST = "\nPaper covers Rock\nScissors cut Paper\n"
         "Rock crushes Scissors, Scissors cut Paper, and Paper covers Rock.",
         "Rock crushes Scissors. Scissors cut Paper. Paper covers Rock.",
         "Rock 🪨 crushes ✂️ Scissors" + REST,
+        "ROCK BLUNTS SCISSORS BLADES" + REST,
         "Rock dulls Scissors' blades" + REST,
         "The rules of my game\nRock crushes Scissors" + REST,
         "Rock Paper Scissors\nRock crushes Scissors" + REST + "The same shapes tie.",

@@ -82,6 +82,16 @@ def question(lines, **reading):
             {"columns": ["p", "q", "x", "y"]},
             FROM_GAMES_WON,
         ),
+        (
+            ",🔥,💧,🌿,⚡ / A,,W,L,D / B,,,W,D / C,,,,D / E,,,,D",
+            {"read": {"🔥": "A", "💧": "B", "🌿": "C", "⚡": "E"}},
+            CYCLE,
+        ),
+        (
+            "deck,opponent,wins,games / A,B,,2 / B,C,2,2 / C,A,1,1",
+            {"blank": "0"},
+            {("B", "A"): 1, ("B", "C"): 1, ("C", "A"): 1},
+        ),
         ("A defers to B", {"read": {"defers to": "lose"}}, {("B", "A"): 1}),
     ],
 )
@@ -134,6 +144,14 @@ def test_marks_and_headings_are_asked_for_by_name(lines, keywords, expected):
         (",A,B / A,,6-4 / B,4-6,", {}, {("A", "B"): 2}),
         (",A,B / A,,6-4 / B,4-6,", {"cells": "counts"}, {("A", "B"): 0.2}),
         ("defender \\ attacker,A,B / A,1,2 / B,1,1", {"rows": "attack"}, {("A", "B"): 1}),
+        ("loses to,beats,name / C,B,A / A,C,B / B,A,C", {}, CYCLE),
+        ("player1,player2,winner / A,B,A / C,B,B / A,C,C", {}, CYCLE),
+        ("id,winner,loser / 1,A,B / 2,B,C / 3,C,A", {}, CYCLE),
+        (
+            "type_id,target_id,factor / 1,1,100 / 1,2,200 / 2,1,50 / 2,2,100",
+            {},
+            {("1", "2"): 150},
+        ),
         ("A,B,6,4 / B,C,2,0 / C,A,11,9", {"columns": "1,2,3,4"}, FROM_GAMES_WON),
         ("attacker,defender,old,new / A,B,W,L", {"columns": "2, Attacker, 3"}, {("B", "A"): 1}),
         (
@@ -213,8 +231,8 @@ def test_what_is_read(lines, keywords, expected):
         (",A,B,C / A,,+,- / B,,,0 / C,0,0,", {}, "contradict"),
         ("deck,opponent,wins,games / A,B,6,4 / B,C,1,2 / C,A,1,2", {}, "cannot be counted"),
         ("p,q,x / A,B,W / B,C,W", {"columns": "p,q,y"}, "among the columns 'p', 'q' and 'x'"),
-        ("winner,loser / A,B", {"rows": "defend"}, "has no rows to state"),
-        ('a = ["b"] / b = []', {"cells": "rates"}, "has no cells to state"),
+        ("winner,loser / A,B", {"rows": "defend"}, "'rows' is stated, but"),
+        ('a = ["b"] / b = []', {"cells": "rates"}, "'cells' is stated, but"),
     ],
 )
 def test_a_fault(lines, keywords, cause):
@@ -247,6 +265,13 @@ def test_counts_are_kept_and_a_pair_with_no_games_is_named():
     assert rules.table.wins == ((0, 6, 0), (2, 0, 0), (0, 2, 0))
     assert rules.table.draws == ((0, 1, 0), (1, 0, 0), (0, 0, 0))
     assert "Took the pairs with no games for even: 'A' against 'C'." in rules.notices
+
+
+def test_a_winner_given_as_a_number_may_be_either_side():
+    log = "p1,p2,winner / A,B,1 / A,B,1 / C,B,2 / C,A,1"
+    offered = [choice.keywords for choice in question(log, cells="counts").choices]
+    assert {"read": {"2": ""}} in offered
+    assert wins(read(log, cells="counts", read={"1": "win", "2": "lose"})) == CYCLE
 
 
 def test_games_that_are_told_from_both_sides_count_once():

@@ -49,15 +49,12 @@ def read_file(path: str, reading: Reading, most_shapes: int) -> Read:
 
 def read_stream(stream: IO[bytes], reading: Reading, most_shapes: int) -> Read:
     """The stream's name, if it has one, only hints at its format and stands in messages."""
-    if not hasattr(stream, "read"):
-        kind = type(stream).__name__
-        raise TypeError(f"Rules.load takes a name, a path or a binary stream, not {kind}")
     name = getattr(stream, "name", None)
     name = name if isinstance(name, str) else ""
     with _naming(name):
-        data = stream.read(LARGEST_FILE + 1)
-        if isinstance(data, str):
-            raise TypeError('Rules.load takes a binary stream: open the file with "rb"')
+        data = stream.read(LARGEST_FILE + 1) if hasattr(stream, "read") else None
+        if not isinstance(data, bytes | bytearray):
+            raise TypeError('Rules.load takes a name, a path or a binary stream, opened with "rb"')
         return _read_bytes(data, name, Draft(most_shapes, reading))
 
 
@@ -80,7 +77,7 @@ def read_array(names: Iterable[object], cells: Iterable[Any], reading: Reading) 
     if {len(texts), *map(len, texts)} != {len(shapes)}:
         draft.faults.add(f"{len(shapes):,} names need as many rows, each a list of as many cells")
     draft.faults.raise_any()
-    read_grid(Grid(shapes, texts), draft)
+    read_grid(Grid(shapes, texts, is_own=bool(reading.cells)), draft)
     return draft.finished()
 
 
@@ -106,8 +103,7 @@ def _read_bytes(data: bytes, name: str, draft: Draft) -> Read:
     text, encoding = decode_file(data) if data.strip(_MARKS) else ("", "utf-8")
     read = _read_text(text, os.path.splitext(name)[1].lower(), draft)
     if not encoding.startswith("utf"):
-        notice = f"The file is not UTF-8, so it was read as {encoding.title()}: check the names."
-        read[1].append(notice)
+        read[1].append(f"Read it as {encoding.title()}, since it is not UTF-8: check the names.")
     return read
 
 

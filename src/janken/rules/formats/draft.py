@@ -119,10 +119,11 @@ class Draft:
                 cause = f"{quoted[one]} and {quoted[other]} have no result: {_SAY_WHO_WINS}"
                 self.faults.add(cause, one, other, choices=choices)
 
-    def example(self) -> str:
-        """The first win, for a notice on how the source was read."""
-        wins = (f"{quote(w)} beats {quote(x)}" for w, losers in self._wins.items() for x in losers)
-        return next((f"{win}, and so on" for win in wins), "every pair draws")
+    def say_how(self, way: str) -> None:
+        """A notice on how the source was read, with the first win for an example."""
+        pairs = ((winner, loser) for winner, losers in self._wins.items() for loser in losers)
+        wins = (f"{quote(w)} beats {quote(x)}, and so on" for w, x in pairs)
+        self.notices.append(f"Read {way}: {next(wins, 'every pair draws')}.")
 
     def leave_out(self, things: list[str], *choices: Choice) -> None:
         if things:

@@ -29,7 +29,7 @@ class Grid(NamedTuple):
     separator: str = ","
     way: str = ""  # how it was made from a list, if it was
     turned_by: str = ""  # the label that says that the results are the columns'
-    is_own: bool = False  # laid out as janken writes a table
+    is_own: bool = False  # as janken writes a table, so that nothing is in doubt
     is_keyed: bool = False  # from JSON or TOML
 
 
@@ -113,7 +113,7 @@ class Square:
 
     def contradiction(self, row: int, column: int, *choices: Choice) -> None:
         cause = f"{self.pair(row, column)}, which contradict each other"
-        is_a_log = self.grid.way and self.cell(row, column).kind == "word"
+        is_a_log = self.grid.way and self.cell(row, column).kind in ("word", "score")
         self.fault(row, column, cause, *choices, *[COUNTS] * bool(is_a_log), *self.marks)
 
     def fault(self, row: int, column: int, cause: str, *choices: Choice) -> None:
@@ -169,4 +169,4 @@ class Square:
         """An offer to say what each text means that is no figure, and no cell of a workbook's."""
         texts = (text for text, _ in self.used.most_common() if not self._reading.meaning(text))
         marks = (t for t in texts if self.meaning[t].kind in ("blank", "word", "mark", "fault"))
-        return meanings_of(text for text in marks if not re.search(r"^$| in [A-Z]+\d+$", text))
+        return meanings_of(text for text in marks if not re.search(r"^$|\n| in [A-Z]+\d+$", text))

@@ -71,8 +71,7 @@ def _refuse_oversized_toml(text: str, most_shapes: int) -> None:
     """
     if _TOML_LONG_PATH.search(text):
         raise RulesError(_TOO_DEEP)
-    header = _TOML_HEADER.search(text)
-    top = text[: header.start()] if header else text
+    top = _TOML_HEADER.split(text, maxsplit=1)[0]
     keys = {*_TOML_ASSIGNMENT.findall(top), *_TOML_HEADER.findall(text)}
     if len({key.strip("\"'") for key in keys}) > most_shapes + 2:  # for $schema and $unlisted
         raise too_many_shapes(most_shapes)

@@ -63,11 +63,10 @@ class _Layout:
         self.notes: list[Row] = []
         self.left_out: list[str] = []
         self._left, self._faults, self._meaning = frame.left, draft.faults, draft.reading.meaning
-        labels = frame.labels
-        self._labels = {c: name for c, x in labels.items() if (name := self._name(x, "column"))}
+        self._labels = {c: x for c in frame.labels if (x := self._name(frame.labels[c], "column"))}
         lone_rows = self._pair(rows)
         # The table ends at the first column with no heading, after the last shape's.
-        self._end = next(c for c in count(max([*self.shapes, frame.left]) + 1) if c not in labels)
+        self._end = next(c for c in count(max([*self.shapes, 0]) + 1) if c not in frame.labels)
         self._check_widths()
         for row in lone_rows:
             self._take_lone_row(row, row.at(frame.left))
@@ -110,7 +109,7 @@ class _Layout:
             self.shapes[self._end], self._labels[self._end] = row, label
             self._end += 1
         else:
-            like = get_close_matches(label[:LONGEST_QUOTE], unpaired, n=1)
+            like = get_close_matches(label[:LONGEST_QUOTE], unpaired, n=1, cutoff=0)
             self._ask(f"the row {quote(label)} has no column of that name", label, row.line, *like)
 
     def _take_lone_column(self, column: int, label: str, line: int) -> None:

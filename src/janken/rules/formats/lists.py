@@ -11,7 +11,7 @@ from functools import partial
 from itertools import chain, combinations, product
 from operator import add
 
-from janken.rules.formats.cells import DRAW, Cell, Notation, alone, is_result, record_of
+from janken.rules.formats.cells import BLANK, Cell, Notation, alone, is_result, record_of
 from janken.rules.formats.draft import Draft, Result, blank_in
 from janken.rules.formats.grids import Grid
 from janken.rules.formats.labels import bare, is_theirs, role_of, side_of, turned_by, winner_in
@@ -68,7 +68,7 @@ def list_reader(sheet: Sheet, top: int, draft: Draft) -> Reader | None:
         return lambda: table().read_wins()
     if (first := _names_column(rows, [c for c in roles if roles[c] in _SENSES])) is not None:
         return lambda: table().read_shapes(first)
-    said = {side_of(label): column for column, label in labels.items()}
+    said = {side_of(label): column for column, label in labels.items() if not roles.get(column)}
     if len(labels) > 2 and {1, -1} <= said.keys() and "\n" not in rows[0].at(said[1]):
         return lambda: table().read_pairs((said[1], said[-1]))
     if top > _MOST_TITLES or len(rows[0].labels()) > len(labels) + 1:
@@ -81,13 +81,17 @@ def list_reader(sheet: Sheet, top: int, draft: Draft) -> Reader | None:
 
 
 def _sides(rows: list[Row], labels: dict[int, str]) -> tuple[int, int] | None:
-    """The first two columns that hold the same few names, or are headed "deck1" and "deck2"."""
+    """The first two columns that hold the same few names, or are headed "deck1" and "deck2".
+
+    Numbers are names only beside a known heading, as in PokeAPI's `type_efficacy.csv`.
+    """
     names = {c: {row.at(c) for row in rows} - {""} for c in labels if not role_of(labels[c])}
     for one, other in combinations(names, 2) if len(labels) > 2 else ():
         both, fewer = names[one] | names[other], min(len(names[one]), len(names[other]))
         are_alike = 2 * len(names[one] & names[other]) >= fewer >= 2 and len(both) <= len(rows)
         are_numbered = {labels[one], labels[other]} == {labels[one][:-1] + n for n in "12"}
-        are_names = not (any("\n" in name for name in both) or all(map(is_result, both)))
+        are_figures = len(names) == len(labels) and all(map(is_result, both))
+        are_names = not (are_figures or any("\n" in name for name in both))
         if are_numbered or (are_alike and are_names):
             is_turned = is_theirs(labels[one]) and not is_theirs(labels[other])
             return (other, one) if is_turned else (one, other)
@@ -97,6 +101,7 @@ def _sides(rows: list[Row], labels: dict[int, str]) -> tuple[int, int] | None:
 def _names_column(rows: list[Row], lists: Collection[int]) -> int | None:
     """The first column with a name to a row, if one of these columns lists its names."""
     lefts = [c for c in rows[0].labels() if len({row.at(c) for row in rows}) > 0.9 * len(rows)]
+    lefts.sort(key=lists.__contains__)
     return next((c for c, k in product(lefts[:4], lists) if _lists_shapes(rows, k, c)), None)
 
 
@@ -155,8 +160,7 @@ class _List:
             elif not self._draft.state(Result(winner, loser, not draws, verb, worth), row.line):
                 self._faults.offer(COUNTS)
         self._draft.require_all_pairs(blank_in(*self._notes))
-        example = self._draft.example()
-        self._draft.notices.append(f"Read the table as a list of winners and losers: {example}.")
+        self._draft.say_how("the table as a list of winners and losers")
         return self._leave_out([*sides, verbs, stakes])
 
     def read_shapes(self, left: int) -> None:
@@ -173,8 +177,7 @@ class _List:
         senses |= {column: stated(label) for column, label in labels.items() if stated(label)}
         if unknown := [quote(labels[column]) for column in senses if not senses[column]]:
             fix = "give each heading its multiplier, such as 2, or one of win, lose, draw and skip"
-            cause = f"the lists under {some(unknown)} do not say who wins: {fix}"
-            return self._faults.add(cause)
+            return self._faults.add(f"the lists under {some(unknown)} name no winner: {fix}")
         texts: dict[Pair, str] = {}
         for row, column in product(rows, senses):
             one, text = names[row.at(left)], row.at(column)
@@ -203,10 +206,11 @@ class _List:
         meaning = self._cells(columns.values())
         has_records = any(cell.kind == "record" for cell in meaning.values())
         self._draft.assume(cells="counts" if "wins" in columns or has_records else cells)
-        if len(columns) == 1 and self._draft.reading.cells == "counts":
-            points = {1: Cell("word", 1), 0.5: DRAW, 0: Cell("word", -1)}  # as in chess
-            if all(cell.value in points for cell in meaning.values()):
-                meaning |= {t: points[c.value] for t, c in meaning.items() if c.kind == "number"}
+        numbers = {text: cell.value for text, cell in meaning.items() if cell.kind == "number"}
+        if role_of(heading) == "winner":  # where 0 or 1 may be either side
+            meaning |= dict.fromkeys(numbers, Cell("mark"))
+        elif len(columns) == 1 and {*numbers.values()} <= {0, 0.5, 1}:  # one game, as in chess
+            meaning |= {text: Cell("word", 2 * points - 1) for text, points in numbers.items()}
         texts: dict[Pair, str] = {}
         games: dict[Pair, list[float]] = {}
         for row in self._rows_with(sides, "the names of two shapes"):
@@ -273,12 +277,15 @@ class _List:
         texts = list(map(row.at, columns.values()))
         if len(texts) < 2 and (side := winner_in(texts[0], *pair) if texts else 1):
             return record_of(Cell("word", side))
-        cells = [meaning[text] for text in texts]
+        blank = alone(self._draft.reading.blank)
+        cells = [blank if meaning[text] == BLANK else meaning[text] for text in texts]
         won, lost, drawn = [*(c.value for c in cells), 0][:3] if cells[1:] else record_of(cells[0])
         lost -= won + drawn if "games" in columns else 0
         kinds = ("blank", "number") if cells[1:] else ("blank", "number", "word", "score", "record")
-        if min(won, lost) < 0 or any(cell.kind not in kinds or cell.is_percent for cell in cells):
+        is_spoilt = min(won, lost) < 0 or (cells[1:] and cells[:2].count(BLANK) == 1)
+        if is_spoilt or any(cell.kind not in kinds or cell.is_percent for cell in cells):
             marks = meanings_of(text for text in texts if meaning[text].kind not in kinds)
+            marks += [Choice("A blank is 0", {"blank": "0"})] * (BLANK in cells)
             cause = f"{some(map(quote, texts))} cannot be counted as games"
             self._faults.add(cause, *pair, line=row.line, choices=[*marks, OTHER_COLUMNS])
         return won, lost, drawn

@@ -15,11 +15,11 @@ _BULLET = re.compile(r"[\s>]*(?:(?:[-*+•·‣◦\u2013\u2014]|\d+[.)])\s+(?:\[
 _NO_SENTENCE = re.compile(r"#.*|//.*|<!--.*|```.*|~~.*|[-=*_~\s]*")
 _REMARK = re.compile(r".*:|(?=.*\b(?:same|identical|itself)\b).*\b(?:draws?|ties?|tied)\b.*", re.I)
 _FLOURISH = re.compile(r"(?i)\(?\b(?:and,? )?as it always has\b[,)]?")  # ends the five-shape chant
-_LEAD = re.compile(r"(?:\S+ ){1,3}(?:beats|defeats|to|by|with|against):")
+_LEAD = re.compile(r"\S+ (?:beats|defeats|(?:is )?(?:loses|wins|weak|strong|beaten|draws) \w+):")
 _SHAPES = re.compile(r"shapes\s*:(.*)", re.IGNORECASE)
 _QUOTED = r""""([^"]+)"|[“„«]([^“”»]+)[”“»]|(?<!\w)['\u2018]([^'\u2019]+)['\u2019](?!\w)"""
 _USUAL_VERB = re.compile(r"(?:beat|defeat|crushe?|cover|cut|smashe?|win|lose|draw|tie)s?|[<>]")
-_WINNER = re.compile(r'(?m)^(?:[-* ]|\d+[.)] )*+(\w+|"[^"\n]+") (?:[a-z]+s|>) \S+(?:$|,| by)')
+_WINNER = re.compile(r'(?m)^(?:[-* ]|\d+[.)] )*+(\w+|".+?") (?:\w+s(?: to)?|[<>]) \S+(?:$|,| by)')
 _LONGEST_LINE = 100_000
 _MOST_WORDS = 20_000
 _BRIEF = 7  # words in a clause
@@ -45,8 +45,6 @@ class Document:
         self.declared: list[tuple[str, int]] = []
         self.rest_draw = False
         texts = list(self._texts(_within_limits(text, most_shapes)))
-        if len(self.declared) > most_shapes:
-            raise too_many_shapes(most_shapes)
         long = sorted((name for name, _ in self.declared if not name.isalnum()), key=len)
         names = re.compile(rf"(?i){_QUOTED}|(?<!\w)({'|'.join(map(re.escape, long[::-1]))})(?!\w)")
         lines = [Line(*each, clauses_of(names.sub(_in_quotes, each[1]))) for each in texts]
@@ -62,20 +60,15 @@ class Document:
         self.prose = [number for number, text, _ in texts if number not in kept and text[-1] != ":"]
 
     def _texts(self, lines: list[str]) -> Iterator[tuple[int, str, bool]]:
-        lead = ""  # as in "Rock beats:", over a list of shapes
         for number, whole in enumerate(lines, 1):
             bullet = _BULLET.match(whole)
             line = without_markup(whole[bullet.end() :] if bullet else whole.lstrip(" \t>"))
             line = _FLOURISH.sub("", line).strip()
-            if line.endswith(":"):
-                lead = line if _LEAD.fullmatch(line) else ""
-            elif lead and bullet and len(line.split()) == 1:
-                line = f"{lead} {line}"
             if declaration := _SHAPES.match(line):
                 self.declared += [(name, number) for name in _names(declaration[1])]
             elif OTHERWISE.fullmatch(line):
                 self.rest_draw = True
-            elif line != lead and not _NO_SENTENCE.fullmatch(line):
+            elif not _NO_SENTENCE.fullmatch(line):
                 yield number, line, bool(bullet)
 
     def _sentences(self, lines: list[Line]) -> Iterator[Line]:
@@ -98,17 +91,17 @@ class Document:
     def _has_form(self, line: Line) -> bool:
         """Whether a sentence is "Dynamite blasts Twig", and not "Players choose Rock or Paper"."""
         for words in (c.words for c in line.clauses if c.join == STOP and len(c.words) > 2):
-            subject, *verb, last = words
+            one, *verb, last = words
             ends_in_a_shape = key(last) in self.shapes and len(words) <= _BRIEF
             # "Video game beats Paper" is a fault, which must not pass for prose.
-            verbs = map(key, verb if ends_in_a_shape else verb[:1])
-            is_usual = any(map(_USUAL_VERB.fullmatch, verbs))
-            is_a_verb = is_simple(" ".join(verb)) and not all(map(is_a_small_word, verb))
-            is_prose = verb[0].istitle() or key(verb[0]) in self.shapes or " or " in line.text
-            is_like_one = is_a_verb and (ends_in_a_shape or last.istitle()) and not is_prose
-            if (is_usual or is_like_one) and not is_a_small_word(subject):
+            near = verb if ends_in_a_shape else verb[:1]
+            is_usual = any(_USUAL_VERB.fullmatch(key(word)) for word in near)
+            acts = [x for x in map(key, verb) if x not in self.shapes and not is_a_small_word(x)]
+            is_plain = is_simple(" ".join(verb)) and verb[0].islower() and last.strip('"').istitle()
+            has_a_verb = any(is_plain or (ends_in_a_shape and x.endswith("s")) for x in acts)
+            if (is_usual or (has_a_verb and " or " not in line.text)) and not is_a_small_word(one):
                 return True
-        return False
+        return bool(_LEAD.fullmatch(line.text))  # half a rule, which is a fault too
 
 
 def _in_quotes(name: re.Match[str]) -> str:

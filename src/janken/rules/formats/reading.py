@@ -26,16 +26,11 @@ class Reading(NamedTuple):
     read: Mapping[str, str] = {}
 
     @classmethod
-    def checked(cls, *values: object) -> Self:
-        """From a value for each keyword in turn, or None."""
-        stated = zip(cls._fields, values, strict=True)
-        return cls(**{key: _checked(key, value) for key, value in stated if value is not None})
-
-    @classmethod
     def from_keywords(cls, keywords: Mapping[str, object]) -> Self:
+        """A keyword that is None is not stated."""
         if not isinstance(keywords, Mapping) or keywords.keys() - cls._fields:
             raise InputError(f"a reading is a dictionary that may state {listing(cls._fields)}")
-        return cls.checked(*map(keywords.get, cls._fields))
+        return cls(**{k: _checked(k, value) for k, value in keywords.items() if value is not None})
 
     def meaning(self, text: str) -> str:
         """What the user says that a text means, in any letter case, or "" if nothing."""
@@ -45,8 +40,7 @@ class Reading(NamedTuple):
     def refuse_all_but(self, source: str, *usable: str) -> None:
         """A statement that the source has no use for is a fault, and is never passed over."""
         if unused := [k for k, v in self._asdict().items() if v and k not in usable]:
-            what = {"table": "tables to pick from", "blank": "blanks", "read": "marks to read"}
-            raise RulesError(f"{source} has no {what.get(unused[0], f'{unused[0]} to state')}")
+            raise RulesError(f"{quote(unused[0])} is stated, but {source} has no use for it")
 
 
 def _checked(keyword: str, value: object) -> Any:

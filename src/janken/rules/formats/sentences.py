@@ -40,7 +40,7 @@ def read_sentences(text: str, draft: Draft) -> Draft:
             cause, *choices = trouble.args
             draft.faults.add(f"{quote(line.text)} {cause}", line=line.number, choices=choices)
     draft.require_all_pairs("draw" * document.rest_draw)
-    draft.notices.append(f"Read as sentences: {draft.example()}.")
+    draft.say_how("as sentences")
     if parser.passed_over:
         draft.notices.append(f"Took {some(parser.passed_over.values())}.")
     if document.prose:
@@ -78,7 +78,7 @@ class _Parser:
                 subjects.append(words[0])
                 if not (words := words[1:]):
                     continue
-            own_verb, other = self._predicate(subjects[-1], words)
+            own_verb, other = self._predicate(subjects[-1], words, verb)
             verb, after_bare_name = own_verb or verb, not own_verb
             if not verb:
                 break
@@ -97,8 +97,8 @@ class _Parser:
             raise _Unclear(f"has {quote(word)} for a shape: name each, or put it in quotes")
         return self._names.get(key(word)) or word.strip('"')
 
-    def _predicate(self, subject: str, words: list[str]) -> tuple[str, str]:
-        """The verb, and the shape after it."""
+    def _predicate(self, subject: str, words: list[str], earlier: str) -> tuple[str, str]:
+        """The verb, and the shape after it. `earlier` is the verb of the clause before."""
         is_a_figure = STAKE.fullmatch(fold(" ".join(words))) and not subject.isdigit()
         if is_a_figure and key(words[0]) not in self._names:
             raise _Unclear(f"has {quote(' '.join(words))} for a shape: write a stake as 'by 3'")
@@ -107,7 +107,7 @@ class _Parser:
         # Words beside a name might be a part of it, as in "Video game beats Paper".
         is_marked = self._is_declared or subject[0] == other[0] == '"'
         is_a_verb = is_simple(verb) or (PHRASE.fullmatch(fold(verb)) and key(subject) in self._sure)
-        has_a_capital = any(map(str.istitle, between)) and any(map(str.islower, between))
+        has_a_capital = any(map(str.istitle, between)) and not f"{earlier} {verb}".istitle()
         has_a_name = any(key(word) in self._names for word in between)
         if has_a_name and not (is_simple(verb) and between[1:]):
             raise _Unclear(f"{_MORE_WORDS}; or {_USE_QUOTES}")

@@ -69,9 +69,7 @@ def cell_text(value: object) -> str:
 
 
 def without_markup(text: str) -> str:
-    if not re.search(r"[<\[*_`\\&]", text):
-        return text.strip()
-    for pattern, replacement in _MARKUP:
+    for pattern, replacement in _MARKUP if re.search(r"[<\[*_`\\]", text) else ():
         text = pattern.sub(replacement, text)
     return html.unescape(text).strip() if ";" in text else text.strip()
 
@@ -96,8 +94,7 @@ def is_tabular(text: str) -> bool:
 
 
 def _delimited(text: str) -> Sheet:
-    head = text.split("\n", ROWS_ABOVE)[:ROWS_ABOVE]
-    unquoted = [re.sub(r'"[^"]*"', "", line) for line in head]
+    unquoted = [re.sub(r'"[^"]*"', "", line) for line in text.split("\n", ROWS_ABOVE)[:ROWS_ABOVE]]
     delimiter = max(_DELIMITERS, key=lambda mark: sum(mark in line for line in unquoted))
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows, line = [], 1

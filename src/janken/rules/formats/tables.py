@@ -61,18 +61,19 @@ def no_table(sheets: list[Sheet], draft: Draft) -> RulesError:
             wanted = "those that are stated" if stated else "two that hold the shapes"
             cause = f"among the columns {some(map(quote, header), 20)}, janken cannot find {wanted}"
             return Question(f"{_NO_TABLE}: {cause}", choices=[OTHER_COLUMNS])
+        if _are_results(header[1:]):
+            return RulesError("the table has no names: put them in a first row and a first column")
+        read = {label: row.at(0) for label, row in zip(header[1:], rows[1:], strict=False)}
+        choices = [Choice("The columns are the rows, in their order", {"read": read})]
         sides = f"the rows name {quote(rows[1].at(0))} and the columns {quote(header[1])}"
         cause = f"{_NO_TABLE}: {sides}, and so on, but both sides must choose from one list"
-        if _are_results(header[1:]):
-            cause = "the table has no names: put the shapes' in a first row and a first column"
-        return RulesError(cause, None, rows[0].line or None)
+        return Question(cause, choices=choices) if len(rows) == len(header) else RulesError(cause)
     cause = "the first row and the first column must name the same shapes, or the columns be headed"
     return RulesError(f"{_NO_TABLE}: {cause} winner and loser")
 
 
 def _are_results(texts: Iterable[str]) -> bool:
-    filled = [text for text in texts if text.strip("-")]
-    return bool(filled) and all(map(is_result, filled))
+    return {is_result(text) for text in texts if text.strip("-")} == {True}
 
 
 def _named(tables: list[_Found], wanted: str | int) -> _Found:
@@ -104,7 +105,7 @@ def _tables_in(sheet: Sheet, draft: Draft) -> Iterator[_Found]:
 def _find(sheet: Sheet, draft: Draft) -> Frame | Reader | None:
     """From the top: a header with a column's names, or in their order, or a list's."""
     for top in range(min(len(sheet.rows) - 1, ROWS_ABOVE)):
-        frame = _frame_by_names(sheet.rows, top) or _frame_by_order(sheet.rows, top)
+        frame = _frame_by_names(sheet.rows, top) or _frame_by_order(sheet.rows, top, draft)
         if found := frame or list_reader(sheet, top, draft):
             return found
     return None
@@ -144,7 +145,7 @@ def _frame_by_names(rows: list[Row], top: int) -> Frame | None:
     return Frame(top, left, labels) if are_most and are_names else None
 
 
-def _frame_by_order(rows: list[Row], top: int) -> Frame | None:
+def _frame_by_order(rows: list[Row], top: int, draft: Draft) -> Frame | None:
     """A table whose columns are in the rows' order, under short labels or under none."""
     left = min(rows[top + 1].labels(), default=0)
     header = {column: label for column, label in rows[top].labels().items() if column > left}
@@ -154,7 +155,8 @@ def _frame_by_order(rows: list[Row], top: int) -> Frame | None:
     names = [row.at(left) for row in rows[top + 1 :][: len(labels)]]
     has_cells = any(any(row.cells[left + 1 :]) for row in rows[top + 1 : top + 3])
     are_names = has_cells and len(names) == len(labels) and not _are_results(names)
-    if are_names and all(map(abbreviates, labels.values(), names)):
+    shorts = (draft.reading.meaning(label) or label for label in labels.values())
+    if are_names and all(map(abbreviates, shorts, names)):
         notice = "Took the header for short names of the rows, in their order."
         return Frame(top, left, header | dict(zip(labels, names, strict=True)), notice)
     names = [row.at(left) for row in rows[top:]]

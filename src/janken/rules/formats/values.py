@@ -179,6 +179,7 @@ def _numbers(square: Square) -> Table:
     table = _differences(square, whole, is_half=not (totals or stated))
     if not (square.faults or square.grid.is_own or stated == "multipliers"):
         _doubt(square, whole, totals, diagonal)
+    square.warn_of_totals(totals if whole else {}, whole)
     is_of_bonuses = min(numbers) < 0  # no multiplier is below 0
     return Table(square.names, "stakes", table.stakes()) if is_of_bonuses else table
 
@@ -223,4 +224,3 @@ def _doubt(square: Square, out_of: float, totals: dict[Place, float], diagonal: 
         cause = f"the cells may be counts of games won, or multipliers: {square.pair(*pair)}"
         square.fault(*pair, cause, COUNTS, MULTIPLIERS, *[RATES] * (max(numbers) <= 100))
     square.offers += [COUNTS] if are_whole and not square.stated else []
-    square.warn_of_totals(totals if out_of else {}, whole)

@@ -99,9 +99,9 @@ def _survey_xlsx(archive: zipfile.ZipFile) -> Iterator[tuple[str, Findings]]:
     # A library that cannot calculate, as XlsxWriter, stores 0 for each formula and asks for this.
     has_dummies = any(x.get("fullCalcOnLoad") in ("1", "true") for x in book.iterfind("{*}calcPr"))
     for sheet in (x for x in book.iterfind(".//{*}sheet") if x.get("state") in (None, "visible")):
-        part = targets[_attribute(sheet, "id")]
+        part = posixpath.join("xl", targets[_attribute(sheet, "id")]).lstrip("/")
         unread, line, widest = {}, 0, 0
-        for row in _elements(archive.open(posixpath.join("xl", part).lstrip("/")), "row"):
+        for row in _elements(archive.open(part), "row"):
             line, column = int(row.get("r", line + 1)), 0
             for cell in row:
                 letters = cell.get("r", "").rstrip("0123456789").upper()[::-1]
