@@ -20,7 +20,7 @@ def recipe_for(folder, tmp_path, monkeypatch):
 
     def recipe(name, data):
         Path(name).write_bytes(data)
-        return prepare(name, folder, scratch).recipe
+        return prepare(name, folder, scratch)
 
     with Scratch() as scratch:
         yield recipe

@@ -19,7 +19,9 @@ WHO_WINS = """type WhoWins<A extends Move, B extends Move> =
 """
 RIGHT = MOVE + BEATS + WHO_WINS
 TESTS = """import { Expect, Equal } from "type-testing";
-type test = Expect<Equal<WhoWins<"👊🏻", "🖐🏾">, "win">>;
+type test = Expect<
+  Equal<WhoWins<"👊🏻", "🖐🏾">, "win">
+>;
 """
 
 

@@ -33,8 +33,14 @@ class Evidence:
         return runs.get(probe)
 
     def digits(self, probe: Probe, *, again: bool = False) -> set[object]:
+        """The first and last numbers of each series, each with its place there."""
         output = self.ask(probe, again=again)
-        return output.digits() if output else set()
+        return {
+            (series, nth, digits)
+            for series, indexes in (output.series.items() if output else ())
+            for nth in range(-min(len(indexes), 3), min(len(indexes), 8))
+            if output and (digits := output.numbers[indexes[nth]].digits)
+        }
 
     def rights(self, probe: Probe) -> int:
         """For how many parts the right number is somewhere in the output."""

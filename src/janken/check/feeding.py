@@ -53,7 +53,9 @@ class Discovery:
             name = inputs.missing_file(f"{run.out}\n{run.err}") if rights < len(PARTS) else None
             if name and (better := list(self._opening(setup, name))):
                 waiting += better
-            elif run.stopped or evidence.follows(evidence.first):
+            elif run.stopped:
+                return found
+            elif evidence.follows(evidence.first):
                 return self._by_argument(found) if run.drained_input and rights < 2 else found
             elif _IS_BROKEN.search(run.err):
                 later = iter(())
@@ -79,7 +81,7 @@ class Discovery:
         """In the guides, and on standard input; as an argument; from the folders above."""
         plain = [g for g in self.owned if g.form.is_plain and not g.is_example]
         files = (self._named,) if self._named else self._like(plain[0]) if plain else ()
-        yield (setup := Setup(self._program.recipe.start, self._program.folders[0], files))
+        yield (setup := Setup(self._program.start, self._program.folders[0], files))
         if not self._named:
             yield setup._replace(as_an_argument=True)
         yield from (setup._replace(folder=up) for up in self._program.folders[1:])

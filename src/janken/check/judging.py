@@ -67,9 +67,7 @@ def judge(evidence: Evidence, terms: Terms) -> Judgement:
 
 def _places(evidence: Evidence, terms: Terms) -> tuple[dict[int, Place], list[str]]:
     """As `choose`. There are none for a solution that crashes whatever the probe."""
-    probe = evidence.opening
-    if not (opening := evidence.ask(probe)):
-        raise Unchecked("it has to be stopped too often")
+    opening = evidence.seen[probe := evidence.opening]
     if not evidence.follows(probe):
         if opening.run.crashed and not opening.run.stopped:
             return {}, []

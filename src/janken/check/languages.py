@@ -23,12 +23,8 @@ class Start(NamedTuple):
     environment: tuple[tuple[str, str], ...] = ()
 
 
-class Recipe(NamedTuple):
-    """How to start a program, after the first of the builds that succeeds."""
-
-    start: Start
-    builds: tuple[Command, ...] = ()
-
+# How to start a program, after the first of the builds that succeeds.
+Recipe = tuple[Start, list[Command]]
 
 # For each suffix, the first of these that is installed.
 _INTERPRETERS = {
@@ -113,7 +109,7 @@ def recipe(file: Path, scratch: Scratch) -> Recipe:
 
 def _run(command: Iterable[object], *builds: Iterable[object]) -> Recipe:
     start, *others = (tuple(map(str, words)) for words in (command, *builds))
-    return Recipe(Start(start), tuple(dict.fromkeys(others)))
+    return Start(start), list(dict.fromkeys(others))
 
 
 def _helpers_beside(file: Path) -> list[Path]:
@@ -152,7 +148,7 @@ def _python(file: Path, scratch: Scratch) -> Recipe:
     if re.search(r"(?m)^from \.", read_source(file)):
         script = ("-m", ".".join(file.with_suffix("").relative_to(top).parts))
     imports = os.pathsep.join(map(str, filter(None, paths)))
-    return Recipe(Start((python, *script), (("PYTHONPATH", imports),)))
+    return Start((python, *script), (("PYTHONPATH", imports),)), []
 
 
 def _c(file: Path, scratch: Scratch) -> Recipe:
@@ -243,9 +239,10 @@ def _dotnet(file: Path, scratch: Scratch) -> Recipe:
 def _typescript(file: Path, scratch: Scratch) -> Recipe:
     """Node runs it from version 22, and takes an `enum` only under a flag, where it has that."""
     choices = ["tsx", "bun", "ts-node -T", "deno run -A"]
-    options = shutil.which("node") and subprocess.getoutput("node --help")
-    flags = re.findall("--experimental-transform-types", options or "")
-    return _run([*_installed(file, *choices, " ".join(["node --no-warnings", *flags[:1]])), file])
+    options = subprocess.getoutput("node --help")
+    flag = "--experimental-transform-types" * ("transform-types" in options)
+    choices += [f"node --no-warnings {flag}"] if "strip-types" in options else []
+    return _run([*_installed(file, *choices), file])
 
 
 _OWN_RECIPES: Mapping[str, Callable[[Path, Scratch], Recipe]] = {

@@ -108,15 +108,6 @@ class Output:
         between = index, len(self.numbers) - index - 1
         return Place(self.numbers[index].series, nth, logged, between)
 
-    def digits(self) -> set[object]:
-        """The first and last numbers of each series, each with its place there."""
-        return {
-            (series, nth, digits)
-            for series, indexes in self.series.items()
-            for nth in range(-min(len(indexes), 3), min(len(indexes), 8))
-            if (digits := self.numbers[indexes[nth]].digits)
-        }
-
     def right_number(self, part: int) -> Number | None:
         """The last number that is a part's answer, wherever it stands."""
         expected = self.probe.expected(part)

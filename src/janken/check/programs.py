@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from janken.check.languages import Recipe, Start, is_source, nearest, read_source, recipe
+from janken.check.languages import Command, Start, is_source, nearest, read_source, recipe
 from janken.check.probes import guide_in
 from janken.check.report import Unchecked
 from janken.check.workspace import Scratch, TooLarge, walk
@@ -35,7 +35,8 @@ class Program(NamedTuple):
     `folders` are those to run it from, likeliest first, and `name` is what may name its part.
     """
 
-    recipe: Recipe
+    start: Start
+    builds: list[Command]
     home: Path
     folders: list[Path]
     sources: list[Path]
@@ -141,9 +142,9 @@ def _from_file(file: Path, arguments: list[str], working: Path, scratch: Scratch
         scratch.copy_file(package)  # it says whether the file is a module
     home = project.parent if project and suffix != ".go" else file.parent
     folders = [folder for folder in (home, *home.parents) if scratch.holds(folder)] or [home]
-    (command, environment), builds = recipe(scratch.path(file), scratch)
-    found = Recipe(Start((*command, *arguments), environment), builds)
-    return Program(found, home, folders, [file], working, _name(file, working))
+    start, builds = recipe(scratch.path(file), scratch)
+    start = start._replace(command=(*start.command, *arguments))
+    return Program(start, builds, home, folders, [file], working, _name(file, working))
 
 
 def _from_command(typed: str, words: list[str], working: Path, scratch: Scratch) -> Program:
@@ -166,7 +167,7 @@ def _from_command(typed: str, words: list[str], working: Path, scratch: Scratch)
     name = " ".join(_name(path, working) for path in paths)
     builds = bool(_BUILD_TOOL.search(typed))
     sources = sources or solutions_in(working)  # as for `make run`, or a program that is built
-    return Program(Recipe(Start(command)), home, [working], sources, working, name, builds)
+    return Program(Start(command), [], home, [working], sources, working, name, builds)
 
 
 def _name(path: Path, working: Path) -> str:

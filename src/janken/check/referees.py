@@ -110,7 +110,7 @@ def _grid(cells: list[str]) -> list[str]:
 def _ask(path: Path, questions: list[Question]) -> dict[Question, str]:
     """What the type gives for each. Other errors, such as in its tests, do not matter."""
     lines = decode_file(path.read_bytes()).text.replace("@ts-nocheck", "").splitlines()
-    code = re.sub(r"\bimport\b[^'\"]*|\bExpect<.*", "", _COMMENT.sub("", "\n".join(lines)))
+    code = re.sub(r"\bimport\b[^'\"]*|\bExpect<[^;]*", "", _COMMENT.sub("", "\n".join(lines)))
     # Wrapping each member of a union spells it out, where the error might only give its alias.
     lines.append(";type JankenSpelled<T> = T extends unknown ? [T] : never;")
     asked = [f"const janken{n}: [JankenSpelled<{each}>] = 0;" for n, each in enumerate(questions)]
@@ -124,9 +124,10 @@ def _ask(path: Path, questions: list[Question]) -> dict[Question, str]:
         members = found[1].split("] | [") if found and not said else ["refused"]
         bare = (m.strip('"') if m.strip('"') in OUTCOMES else printable(m) for m in members)
         gave[question] = " | ".join(sorted(bare))
+    is_wrong = any(gave[cell] != cell.expected() for cell in _CELLS)
     for line, kind, message in errors:  # What is built from a missing module is `any`.
-        imported = re.findall(r"\b[A-Z]\w*", lines[int(line) - 1]) if kind == _NO_MODULE else []
-        if {*imported} & {*re.findall(r"\w+", code)}:
+        imported = {*re.findall(r"\b[A-Z]\w*", lines[int(line) - 1] if kind == _NO_MODULE else "")}
+        if is_wrong and imported & {*re.findall(r"\w+", code)}:
             raise Unchecked(f"it needs a module that is not installed. {message}")
     return gave
 

@@ -18,6 +18,7 @@ from janken.check.inside import janitor
 from janken.check.languages import Start, read_source
 from janken.check.probes import Probe
 from janken.check.programs import PLACEHOLDER, Program
+from janken.check.report import Unchecked
 from janken.check.workspace import Scratch
 from janken.text import file_trouble, printable
 
@@ -109,7 +110,7 @@ class Setup(NamedTuple):
     as_an_argument: bool = False
 
 
-class Spent(Exception):
+class Spent(Unchecked):
     """The solution has been run, or has had to be stopped, as often as it may be."""
 
 
@@ -140,7 +141,7 @@ class Subject:
     def run(self, setup: Setup, probe: Probe | None) -> Run:
         """Each run starts from a clean folder. With no probe, the setup's files are taken away."""
         if self.count == MOST_RUNS or self.stops == MOST_STOPS:
-            raise Spent
+            raise Spent("it hangs too often, or needs too many runs")
         self.count += 1
         command, given = self.feed(setup, probe)
         folder = self.scratch.path(setup.folder)
@@ -182,7 +183,7 @@ class Subject:
         if self._built and not _EMBEDS.search(self.program.source):
             return None
         said: list[str] = []
-        for command in self.program.recipe.builds:
+        for command in self.program.builds:
             build = self._execute(Start(command), folder, max(self.timeout, BUILD_TIMEOUT), b"")
             if build.status == 0:
                 self._built = True
