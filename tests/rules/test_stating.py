@@ -146,6 +146,8 @@ def test_marks_and_headings_are_asked_for_by_name(lines, keywords, expected):
         ("defender \\ attacker,A,B / A,1,2 / B,1,1", {"rows": "attack"}, {("A", "B"): 1}),
         ("loses to,beats,name / C,B,A / A,C,B / B,A,C", {}, CYCLE),
         ("player1,player2,winner / A,B,A / C,B,B / A,C,C", {}, CYCLE),
+        ("deck,opponent,wins,losses / A,B,1,0", {}, {("A", "B"): 1}),
+        (LOG.format("W", "L", "L", "W", "D"), {"columns": "home,away,outcome"}, FROM_LOG),
         ("id,winner,loser / 1,A,B / 2,B,C / 3,C,A", {}, CYCLE),
         (
             "type_id,target_id,factor / 1,1,100 / 1,2,200 / 2,1,50 / 2,2,100",

@@ -92,7 +92,7 @@ def _sides(rows: list[Row], labels: dict[int, str]) -> tuple[int, int] | None:
         are_numbered = {labels[one], labels[other]} == {labels[one][:-1] + n for n in "12"}
         are_figures = len(names) == len(labels) and all(map(is_result, both))
         are_names = not (are_figures or any("\n" in name for name in both))
-        if are_numbered or (are_alike and are_names):
+        if are_numbered or (are_names and (are_alike or side_of(labels[other]) < 0)):
             is_turned = is_theirs(labels[one]) and not is_theirs(labels[other])
             return (other, one) if is_turned else (one, other)
     return None
@@ -204,9 +204,11 @@ class _List:
         heading = self._header.at(columns.get("rate", columns.get("result", -1)))
         cells = {"rate": "rates", "multiplier": "multipliers"}.get(role_of(heading), "")
         meaning = self._cells(columns.values())
-        has_records = any(cell.kind == "record" for cell in meaning.values())
-        self._draft.assume(cells="counts" if "wins" in columns or has_records else cells)
         numbers = {text: cell.value for text, cell in meaning.items() if cell.kind == "number"}
+        repeats = len({tuple(map(row.at, sides)) for row in self._rows}) < len(self._rows)
+        is_a_log = self._draft.reading.columns and repeats and not numbers
+        has_counts = "wins" in columns or any(cell.kind == "record" for cell in meaning.values())
+        self._draft.assume(cells="counts" if has_counts or is_a_log else cells)
         if role_of(heading) == "winner":  # where 0 or 1 may be either side
             meaning |= dict.fromkeys(numbers, Cell("mark"))
         elif len(columns) == 1 and {*numbers.values()} <= {0, 0.5, 1}:  # one game, as in chess
