@@ -36,8 +36,9 @@ def project(folder, monkeypatch):
     files = ["project/m.txt", "project/deep/er/m.txt", "project/.hidden/m.txt", "data/m.txt"]
     tree(folder, dict.fromkeys([*files, "far/m.txt"], "1"))
     monkeypatch.chdir("project")
-    os.symlink("../far", "linked")
-    os.symlink(folder / "far/m.txt", "linked.txt")
+    if sys.platform != "win32":
+        os.symlink("../far", "linked")
+        os.symlink(folder / "far/m.txt", "linked.txt")
     return folder
 
 
@@ -45,7 +46,7 @@ def project(folder, monkeypatch):
 def any_system(request, monkeypatch):
     """The others have no fork server, and so no trap, and Windows has hard links to files."""
     if request.param != "Linux":
-        monkeypatch.delattr(os, "fork")
+        monkeypatch.delattr(os, "fork", raising=False)
     if request.param == "Windows":
         monkeypatch.setattr(mirror, "HARD_LINKS", True)
         monkeypatch.setattr(scratch, "HARD_LINKS", True)

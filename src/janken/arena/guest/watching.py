@@ -54,7 +54,8 @@ def watch(folder, guard):
             cannot_hear()
         for place, does in enumerate(_EVENTS.get(event, "")):
             if does != "-" and not isinstance(arguments[place], int):
-                path = os.path.join(os.getcwd(), _decode(arguments[place]))
+                path = _decode(arguments[place])
+                path = path if os.path.isabs(path) else os.path.join(os.getcwd(), path)
                 writes = event != "open" or arguments[2] & WRITING
                 if writes and guard and not may_write(path, does, guard):
                     end(0)
@@ -68,8 +69,10 @@ def watch(folder, guard):
 
     def watched_open(file, mode="r", *more, **named):
         # type: (Any, str, Any, Any) -> Any
-        if not isinstance(file, int):
+        try:  # noqa: SIM105
             note(WROTE if set(mode) & set("wax+") else READ, os.path.abspath(_decode(file)))
+        except (TypeError, ValueError):  # a descriptor, say, which must not harm the bot
+            pass
         return plain_open(file, mode, *more, **named)
 
     modules = [(name, getattr(module, "__dict__", {})) for name, module in sys.modules.items()]

@@ -25,7 +25,7 @@ class Opened(NamedTuple):
 def opened_by(bot_file: str, place: Place, users_folder: str) -> Opened:
     """By paths from the user's folder. A copy stands for its original."""
     notes, home, here = Path(place.folder, OPENED), Path(bot_file).parent, Path.cwd()
-    read, wrote = {}, set()
+    read, wrote = {}, {}
     for note in notes.read_bytes().split(b"\0")[:-1] if notes.exists() else ():
         path = Path(place.original_of(os.fsdecode(note[1:])))
         with suppress(ValueError):  # Python opens a module's compiled file in place of its source
@@ -37,10 +37,11 @@ def opened_by(bot_file: str, place: Place, users_folder: str) -> Opened:
         if is_a_cache or within(str(path), place.folder):
             continue
         if note.startswith(WROTE):
-            wrote.add(name)
+            wrote[name] = path
         elif name not in wrote and (nearest or path.suffix in (".py", ".csv")):
             read[name] = digest_of_file(path)
-    return Opened(read, () if place.guard else tuple(sorted(wrote)))
+    kept = () if place.guard else sorted(name for name in wrote if wrote[name].is_file())
+    return Opened(read, tuple(kept))
 
 
 def digest_of_file(path: Path) -> str:
