@@ -26,13 +26,10 @@ def program(text, opens="input.txt", name="day2.py"):
 
 
 def test_the_evidence_comes_first():
-    name = program(f'print("Part 1:", {ONE})')
-    one, two = TOTALS
-    assert check(name).answers == (
-        Answer(1, f"Part 1: {one}", one, one),
-        Answer(2, None, None, two),
-    )
-    assert janken("check", name).stdout.splitlines()[1:3] == [
+    name, (one, two) = solution("sh", ('"$total"', '"Part 1: $total"')), TOTALS
+    report = check(name)
+    assert report.answers == (Answer(1, f"Part 1: {one}", one, one), Answer(2, None, None, two))
+    assert str(report).splitlines()[1:3] == [
         f"  part 1: it prints 'Part 1: {one}'; on input.txt the answer is {one}",
         f"  part 2: no answer; on input.txt the answer is {two}",
     ]

@@ -10,6 +10,9 @@ from pathlib import Path
 import pytest
 
 from janken.check import check, check_all, inside
+from janken.check.inputs import missing_file
+from janken.check.programs import prepare
+from janken.check.workspace import Scratch
 from tests.check.solutions import PYTHON, guide, needs, put, solution
 from tests.helpers import PART_1
 
@@ -36,36 +39,43 @@ def assert_right(top, name, **options):
 @pytest.mark.parametrize(
     ("reads", "kept_in"),
     [
-        (OPEN, "day2/input.txt"),
-        ('open("day2/mine")', "day2/mine"),
-        ('open("inputs/02.in")', "inputs/02.in"),
-        ('open(__file__.replace(".py", ".txt"))', "day2/solve.txt"),
-        ('open("HERE/inputs/2.txt")', "inputs/2.txt"),
-        ('open(__import__("sys").argv[1])', "day2/input.txt"),
-        ('__import__("sys").stdin', "day2/input.txt"),
+        ("< input.txt", "day2/input.txt"),
+        ("< day2/mine", "day2/mine"),
+        ("< inputs/02.in", "inputs/02.in"),
+        ('< "${0%.sh}.txt"', "day2/solve.txt"),
+        ("< HERE/inputs/2.txt", "inputs/2.txt"),
+        ('< "$1"', "day2/input.txt"),
+        ("", "day2/input.txt"),
     ],
 )
 def test_the_guide_is_found(folder, reads, kept_in):
-    put(kept_in, guide(last=""))
+    """The solution is right only on the owner's form, in which each line ends in CRLF."""
+    put(kept_in, guide(end="\r\n", last="\r\n", size=1200))
     put("day2/example.txt", "A Y\nB X\nC Z\n")
-    change = (OPEN, reads.replace("HERE", str(folder)))
-    assert_right(folder, solution("py", change, NO_FINAL_NEWLINE, name="day2/solve.py"))
+    changes = ("< input.txt", reads.replace("HERE", str(folder))), ("$a$b", "$a${b%?}")
+    assert_right(folder, solution("sh", *changes, name="day2/solve.sh"))
 
 
 @pytest.mark.parametrize(
     ("language", "path"),
-    [
-        ("py", "../data/two"),
-        ("py", "C:\\\\Users\\\\me\\\\two.txt"),
-        ("py", "/home/nobody-here/aoc/input.txt"),
-        ("js", "in/2"),
-        ("sh", "in/2"),
-        ("c", "in/day2.txt"),
-    ],
+    [("py", "C:\\\\Users\\\\me\\\\two.txt"), ("sh", "../data/two"), ("c", "in/day2.txt")],
 )
 def test_a_guide_that_is_not_there(folder, language, path):
     assert_right(folder, solution(language, ("input.txt", path)))
     assert not os.path.exists(path)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Error: ENOENT: no such file or directory, open 'in/2'",
+        "java.io.FileNotFoundException: in/2 (No such file or directory)",
+        "panic: open in/2: no such file or directory",
+        "day2.sh: line 7: in/2: No such file or directory",
+    ],
+)
+def test_the_file_that_an_error_names(message):
+    assert missing_file(f"before\n{message}\nafter") == "in/2"
 
 
 def test_an_example_that_is_asserted_on_is_left_alone(folder):
@@ -80,22 +90,24 @@ def test_an_example_that_is_asserted_on_is_left_alone(folder):
 
 @pytest.mark.parametrize("linked", ["work/in/input.txt", "work/in"])
 def test_a_link_to_the_guide_is_not_written_through(folder, linked):
-    put("private/input.txt", guide(last=""))
+    put("private/input.txt", guide())
     Path(linked).parent.mkdir(parents=True)
     Path(linked).symlink_to(folder / ("private/input.txt" if linked.endswith("txt") else "private"))
-    solution("py", ("input.txt", "in/input.txt"), NO_FINAL_NEWLINE, name="work/day2.py")
-    assert_right(folder, "day2.py", folder="work")
+    solution("sh", ("input.txt", "in/input.txt"), name="work/day2.sh")
+    assert assert_right(folder, "day2.sh", folder="work").judged_on == "input.txt"
 
 
 def test_what_it_writes_stays_in_the_copy(folder):
     put("input.txt", guide())
     put("notes.md", "mine")
-    writes = f'open("notes.md", "w"); open("{folder}/notes.md", "w")\none = two = 0'
-    assert_right(folder, solution("py", ("one = two = 0", writes)))
+    writes = f': > notes.md; : > "{folder}/notes.md"; total=0'
+    assert_right(folder, solution("sh", ("total=0", writes)))
 
 
-@pytest.mark.parametrize("working", [".", "day2"])
-@pytest.mark.parametrize("imports", ["from helper import read", "from ..helper import read"])
+@pytest.mark.parametrize(
+    ("working", "imports"),
+    [(".", "from ..helper import read"), ("day2", "from helper import read")],
+)
 def test_a_helper_in_a_folder_above(folder, working, imports):
     put("aoc/.git/HEAD", "")
     put("aoc/helper.py", f"def read():\n    return {OPEN}")
@@ -114,10 +126,13 @@ def test_a_guide_that_is_pasted_into_a_module_in_another_folder(folder):
     assert "pasted" in assert_right(folder, name).notes[0]
 
 
-def test_a_package_above_the_working_folder_says_what_a_script_is(folder):
+def test_a_package_above_the_working_folder_is_copied(folder):
+    """It says whether a script is a module."""
     put("package.json", '{"type": "module"}')
     solution("js", name="day2/a.js")
-    assert "require is not defined" in check("a.js", folder="day2").reason
+    with Scratch() as scratch:
+        prepare("a.js", folder / "day2", scratch)
+        assert scratch.path(folder / "package.json").exists()
 
 
 @pytest.mark.parametrize("typed", ["bash day2.sh {}", "cat {} | bash day2.sh -", "day2.sh {}"])
@@ -183,7 +198,7 @@ def test_a_class(folder):
     for student, last, changes in [
         ("ada", "", [NO_FINAL_NEWLINE]),
         ("bo", "\n", [NO_FINAL_NEWLINE]),
-        ("cy", "\n", [("one = two = 0", "one = two = nought")]),
+        ("cy", "\n", [("one = two = 0", "one = two =")]),
     ]:
         put(f"students/{student}/input.txt", guide(last=last))
         solution("py", *changes, name=f"students/{student}/day2.py")

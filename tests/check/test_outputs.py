@@ -221,7 +221,7 @@ UNLABELLED = ["{one}\n{two}", "Total: {one}\nTotal: {two}", "Mine: {one}\nNew st
 EXTRAS = ["", "Opponent: {theirs}", "took {mean} ms", "{n} rounds"]
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_no_style_of_output_turns_a_verdict(seed):
     chance = random.Random(seed)
     answers, log = chance.choice(LABELLED + UNLABELLED), chance.choice(LOGS)

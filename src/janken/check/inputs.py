@@ -22,7 +22,7 @@ NOT_THERE = re.compile(
 _NAMES_IN_AN_ERROR = (
     r"(?:FileNotFound|NoSuchFile)Exception: (.+?)(?: \(|$)",
     r"(?:directory|open|file|read),?:? ['\"`](.+?)['\"`]",
-    r"(?:open |read |pattern |: |^)([^:]+): (?i:no such file|no matching files)",
+    r"(?:^|: )(?:[^:]*\b(?:open|read|pattern) )?([^:]+): (?i:no such file|no matching files)",
     r"(?i)([^\s'\"`:(]+(?:\.txt|\.in|input))\b",
 )
 # In quotes, or bare as in a shell; but not where it is joined on, as in `here + "/input.txt"`.

@@ -34,7 +34,7 @@ _ERROR = re.compile(r"(Error|Exception)\b|panicked|^panic:")
 _BUILD_ERROR = re.compile(r"\berror\b|undefined reference")
 _EMBEDS = re.compile(r"include_(str|bytes)!|go:embed|#\s*(embed|include) *\".*(txt|input)")
 _LAST_LINES, _LONGEST_LINE = 5, 200
-_GLANCE = 0.02  # seconds between looks at a process
+_GLANCE = 0.05  # seconds between looks at a process
 
 
 class Run(NamedTuple):
