@@ -1,8 +1,5 @@
-"""Searches for the edit that makes a wrong solution right."""
+"""Searches for the edit that makes a wrong solution in Python or JavaScript right."""
 
-from janken.check.case import Case
-from janken.check.report import Edit
+from janken.check.mending.search import find_mend
 
-
-def find_mend(case: Case) -> tuple[Edit, ...]:
-    return ()
+__all__ = ["find_mend"]
