@@ -90,6 +90,16 @@ def test_redo_forgets_nothing_of_the_others(folder):
         against_rock("b.py")
 
 
+def test_redo_of_one_writer_refuses_no_other(folder):
+    counts = "open('n', 'a').write('1')\n" + agent(READ("n"))
+    tree(".", {"a.py": counts, "b.py": agent(READ("n")), "n": "1"})
+    tournament(["b.py", "rock"], log="log", scratch=False, **ONCE)
+    tournament(["a.py", "rock"], log="log", **ONCE)
+    write("a.py", agent(2))
+    assert against_rock("a.py", redo=True) == -3
+    assert against_rock("b.py") == 3
+
+
 def test_a_project_may_move(folder, monkeypatch, caplog):
     tree("old", {"bot.py": agent(READ("sign")), "sign": "1"})
     monkeypatch.chdir("old")

@@ -36,6 +36,20 @@ def test_no_output_is_an_input_or_another_output(folder, arguments, message):
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
+@pytest.mark.parametrize(
+    "command", ["match bot.py rock --trace", "tournament bot.py rock --repeat=1 --csv"]
+)
+def test_an_earlier_output_that_a_bot_reads_is_kept_and_so_is_the_result(folder, command):
+    arguments = [*command.split(), "last.csv", "--throws=2", "--json"]
+    write("bot.py", "def agent(): return 0")
+    janken(*arguments)
+    before = Path("last.csv").read_bytes()
+    write("bot.py", "open('last.csv').read()\ndef agent(): return 1")
+    done = janken(*arguments, status=1)
+    assert "this is a player's file" in done.stderr and "seed" in json.loads(done.stdout)
+    assert Path("last.csv").read_bytes() == before
+
+
 @pytest.mark.slow
 def test_plots_show_names_as_text(folder):
     odd = named(r"_$\oops{$", "random")

@@ -95,3 +95,14 @@ def test_a_log_of_version_1_still_refuses_a_changed_file(runs, run, file):
     Path(file).write_text(Path(file).read_text() + "# changed")
     with pytest.raises(JankenError, match="has changed"):
         tournament(runs[run], log=f"{run}.jsonl", **OPTIONS)
+
+
+def test_redo_leaves_a_players_other_copy_refused_in_a_log_of_version_1(runs):
+    log = Path("files.jsonl")
+    lines = log.read_text().splitlines(keepends=True)
+    copies = [line.replace('"dice.py"', '"dice.py#2"') for line in lines[1:] if "dice" in line]
+    log.write_text("".join(lines + copies))
+    Path("dice.py").write_text("def agent(): return 1")
+    assert tournament(["dice.py", "rock"], log=log, redo=True, **OPTIONS).standings[0].mean == 40
+    with pytest.raises(JankenError, match=r"jsonl: 'dice\.py#2' has changed"):
+        tournament(["dice.py", "dice.py", "random"], log=log, **OPTIONS)

@@ -101,13 +101,6 @@ class Hosted(Entrant):
         return [self.bot.path, *modules_beside(self.bot.path, self.bot.source)]
 
 
-def is_loose(entrant: Entrant) -> bool:
-    """Whether `--scratch` decides the folder that it plays in."""
-    if not isinstance(entrant, Hosted) or entrant.entry or isinstance(entrant.bot, OpenSpielBot):
-        return False
-    return isinstance(entrant.bot, Program) or not entrant.bot.is_unpacked
-
-
 def numbered(entrants: Iterable[Entrant], taken: Collection[str] = ()) -> list[Entrant]:
     """The entrants, each with the lowest copy number that makes its label new."""
     by_label: dict[str, Entrant] = {}

@@ -16,7 +16,7 @@ from janken.arena.outputs import notice
 from janken.arena.results import Checkup, why
 from janken.arena.settings import Settings
 from janken.errors import InputError
-from janken.hand_ins import LeftOut, hand_ins
+from janken.hand_ins import HandIn, LeftOut, hand_ins
 from janken.outputs import FileName
 from janken.text import printable
 
@@ -64,11 +64,11 @@ class Roster:
         # A seed of its own, so that a resumed run skips the same bots.
         settings, pupils, others = replace(self._settings, seed=0), list[Entrant](), list[Entrant]()
         with Seats(settings, settings.hosting) as seats:
-            for place, (found, player) in enumerate(self._read()):
+            for found, player in self._read():
                 if isinstance(player, Entrant) and found.path and settings.is_local:
                     player = _checkup(player, settings, seats, 1).problem or player
                 if isinstance(player, Entrant):
-                    (pupils if place < len(self._pupils) else others).append(player)
+                    (pupils if isinstance(found.spec, HandIn) else others).append(player)
                 else:
                     self.unplayed[found.name] = LeftOut(found.path, player)
                     notice(printable(f"skipped {found.name}: {player}"))

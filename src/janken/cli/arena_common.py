@@ -24,15 +24,14 @@ SERIES_FLAGS = ("repeat", "workers", "scheduler", "log", "redo", "plot")
 _GAME_FLAGS = ("throws", "seed", "timeout", "python", "python2", "scratch")
 
 
-def count(text: str) -> int:
-    if not text.strip().isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"needs a whole number, at least 1, not {text!r}")
+def count(text: str, least: int = 1) -> int:
+    if not text.strip().isdecimal() or int(text) < least:
+        raise argparse.ArgumentTypeError(f"needs a whole number, at least {least}, not {text!r}")
     return int(text)
 
 
 def add_game_arguments(
-    parser: argparse.ArgumentParser,
-    about: str = f"throws in a match (default: {THROWS})",
+    parser: argparse.ArgumentParser, about: str = f"throws in a match (default: {THROWS})"
 ) -> None:
     add_rules(parser)
     add = parser.add_argument

@@ -52,11 +52,7 @@ def _try_out(options: argparse.Namespace) -> None:
     ]
     grid = Grid(["bot", "format", "survives", ""], rows, "llll")
     print_table(*grid.with_column(1, "file", [one.file for one in checkups]))
-    survivors, throws = (
-        sum(one.survives for one in checkups),
-        min(TRIAL_THROWS, options.throws or TRIAL_THROWS),
-    )
-    print(
-        f"\n{survivors:,} of {counted(len(checkups), 'bot')} survived {counted(throws, 'throw')}."
-    )
+    survivors, bots = sum(one.survives for one in checkups), counted(len(checkups), "bot")
+    throws = counted(min(TRIAL_THROWS, options.throws or TRIAL_THROWS), "throw")
+    print(f"\n{survivors:,} of {bots} survived {throws}.")
     common.print_lines(left_out_lines(checkups.left_out))

@@ -19,7 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_match_arguments(parser, "the lead over time")
     common.add_class(parser, "let A and B name hand-ins in this class's folder")
     repetition_help = "with a run's --seed, play the pair's match of this number, counted from 0"
-    add("--repetition", type=_repetition, default=0, metavar="N", help=repetition_help)
+    from_0 = partial(common.count, least=0)
+    add("--repetition", type=from_0, default=0, metavar="N", help=repetition_help)
     takes_file(add("--trace", metavar="FILE", help="write a CSV row per throw"))
     add("--explain", action="store_true", help="name each side's most exploitable habit")
     debug_help = "give the bots the terminal and no timeout, so that breakpoint() works"
@@ -32,12 +33,6 @@ def run(options: argparse.Namespace) -> None:
         if options.debug or not sys.stderr.isatty():
             del callbacks["progress"]
         match(options.first, options.second, **keywords, **callbacks)
-
-
-def _repetition(text: str) -> int:
-    if not text.strip().isdecimal():
-        raise argparse.ArgumentTypeError(f"needs a whole number, from 0, not {text!r}")
-    return int(text)
 
 
 def _show(options: argparse.Namespace, result: MatchResult) -> None:
@@ -58,7 +53,6 @@ def _habit_line(player: str, habit: Habit | None) -> str:
         return f"{player} showed no habit beyond chance."
     if habit.description.endswith(PREDICTED):
         losses = f"it lost {habit.times} throws of {habit.chances}"
-        return (
-            f"{player} was {PREDICTED} ({losses}, where chance gives about {habit.expected:.0f})."
-        )
+        chance = f"where chance gives about {habit.expected:.0f}"
+        return f"{player} was {PREDICTED} ({losses}, {chance})."
     return f"The most exploitable habit of {player}: {habit}."

@@ -46,7 +46,7 @@ def run(options: argparse.Namespace) -> None:
 
     print()
     if options.first_to in (game.outcomes["win"], game.outcomes["lose"]):
-        winner = "You are" if game.outcomes["win"] == options.first_to else f"{name} is"
+        winner = "You are" if game.winner == "you" else f"{name} is"
         print(f"{winner} first to {options.first_to}.")
     score = _score(game, name, has_stakes(game.rules))
     print(f"Final score after {counted(len(game.throws), 'throw')}: {score}.")

@@ -4,17 +4,7 @@ import argparse
 from dataclasses import replace
 from functools import partial
 
-from janken.arena import Rating, rate
-from janken.arena.results import (
-    Forfeit,
-    Replay,
-    closing_lines,
-    forfeit_lines,
-    forfeiting_opponents,
-    opponents_grid,
-    summary,
-    without_forfeits,
-)
+from janken.arena import Forfeit, Rating, rate, results
 from janken.cli import arena_common as common
 from janken.cli.options import takes_file
 from janken.cli.output import notice, print_json, print_table
@@ -38,8 +28,8 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _show(options: argparse.Namespace, result: Rating) -> None:
-    if failed := forfeiting_opponents(result):
-        names, fair = printable(listing(failed, "and")), without_forfeits(result)
+    if failed := results.forfeiting_opponents(result):
+        names, fair = printable(listing(failed, "and")), results.without_forfeits(result)
         notice(f"warning: {names} forfeited, which inflates the rating; {fair}")
     replay = partial(common.replay_command, options, result)
     for line in _baselines_forfeits(result, replay):
@@ -47,11 +37,11 @@ def _show(options: argparse.Namespace, result: Rating) -> None:
     if options.json:
         print_json(result.to_dict())
         return
-    print_table(*opponents_grid(result))
-    common.print_lines(["", *summary(result), "", *closing_lines(result, replay)])
+    print_table(*results.opponents_grid(result))
+    common.print_lines(["", *results.summary(result), "", *results.closing_lines(result, replay)])
 
 
-def _baselines_forfeits(result: Rating, replay: Replay) -> list[str]:
+def _baselines_forfeits(result: Rating, replay: results.Replay) -> list[str]:
     """A baseline plays on the rated player's seeds, which only its label in the log gives."""
     if not result.baseline:
         return []
@@ -62,4 +52,4 @@ def _baselines_forfeits(result: Rating, replay: Replay) -> list[str]:
     def as_logged(forfeit: Forfeit) -> str:
         return printable(replay(replace(forfeit, player=label, opponent=opponents[forfeit])))
 
-    return forfeit_lines(forfeits, as_logged)
+    return results.forfeit_lines(forfeits, as_logged)

@@ -11,7 +11,7 @@ from itertools import count
 from typing import Any
 
 from janken import outputs
-from janken.arena.entrants import is_loose
+from janken.arena.entrants import Hosted
 from janken.arena.log.contents import FORMAT, TERMS, VERSION, Contents
 from janken.arena.log.review import Review
 from janken.arena.outputs import notice
@@ -28,6 +28,7 @@ class Log:
 
     def __init__(self, path: outputs.FileName, work: Work) -> None:
         self._path, self._work = path, work
+        self._hosted = {label for label, one in work.entrants.items() if isinstance(one, Hosted)}
         self._open()
 
     def resume(
@@ -35,7 +36,7 @@ class Log:
     ) -> dict[Pairing, MatchResult]:
         """The wanted matches that it has. A changed player is refused, or to `redo` taken out."""
         entrants, settings = self._work.entrants, self._work.settings
-        self.contents.refuse_other(settings, scratch_matters=any(map(is_loose, entrants.values())))
+        self.contents.refuse_other(settings, scratch_matters=bool(self._hosted))
         review = Review(self.contents, self._work, runner)
         if redo and review.stale():
             self._take_out(review.stale())
@@ -63,7 +64,7 @@ class Log:
         record["forfeits"] = list(map(asdict, result.forfeits))
         if opened:
             record["opened"] = opened
-        if any(is_loose(self._work.entrants[label]) for label in pairing[:2]):
+        if self._hosted.intersection(pairing[:2]):
             record["scratch"] = self._work.settings.hosting.scratch
         self._write(record)
 

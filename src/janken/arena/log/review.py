@@ -106,7 +106,7 @@ class Review:
         matches = [one for one in logged if self._untried and sure.issuperset(one[:2])]
         matches.sort(key=lambda one: self._untried.issuperset(one[:2]))  # a known opponent first
         samples = {label: one for one in reversed(matches) for label in self._untried & {*one[:2]}}
-        played = dict(trials.rehearse([*{*samples.values()}], self._work, self._runner))
+        played = dict(trials.rehearse(list(set(samples.values())), self._work, self._runner))
         for label, pairing in sorted(samples.items()):
             if played[pairing].result.wins != logged[pairing].wins:
                 between = " and ".join(map(quote, pairing[:2]))
