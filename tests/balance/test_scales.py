@@ -131,6 +131,14 @@ def test_a_scale_has_few_values_for_its_cells():
         assert len(scale_of(Rules.from_table(map(str, range(20)), upper - upper.T)) or ()) == size
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("unit", [1e-200, 1 / 3, 1e300])
+def test_the_unit_of_a_scale_does_not_matter(unit):
+    army = Rules.load(ARMY)
+    changes = balance(army.with_cells(unit * cells_of(army))).changes
+    assert [(c.column, c.new / unit) for c in changes] == [("Catapults", 1), ("Militia", 0.5)]
+
+
 def test_a_kept_pair_sends_the_change_elsewhere():
     changes = janken_json("balance", ARMY, "--keep-pair", "catapults", "knights")["changes"]
     assert not any({"Knights", "Catapults"} == {c["row"], c["column"]} for c in changes)

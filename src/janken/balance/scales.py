@@ -28,6 +28,7 @@ _CELLS_TO_A_VALUE = 3
 _MOST_WAYS = 80_000  # with more, the solver overruns its time before it has begun to search
 _MOST_STEPS = 10_000  # in the largest change: totals less than a step apart may count as equal
 _MOST_WITH_OUTCOMES = 30  # shapes: past that, the last tie is not worth the time
+_LARGEST = 1e300  # of a given value, so that sums of them stay finite
 _INFEASIBLE = 2
 
 Scale = tuple[float, ...]
@@ -56,14 +57,14 @@ def read_scale(values: object, table: Table) -> Scale:
     if not 0 < len(items) <= _MOST_VALUES_GIVEN:
         raise InputError(f"the values are 'any', or up to {_MOST_VALUES_GIVEN} such as 0.5,1,2")
     least, greatest, wanted = {
-        "stakes": (-math.inf, math.inf, "a number"),
-        "multipliers": (0, math.inf, "a multiplier, from 0 up"),
+        "stakes": (-_LARGEST, _LARGEST, "a number"),
+        "multipliers": (0, _LARGEST, "a multiplier, from 0 up"),
         "win rates": (0, table.whole, f"a win rate, from 0 to {table.whole:g} or from 0% to 100%"),
     }[table.kind]
     scale = set()
     for item in items:
         value = read_number(item, table.whole)
-        if value is None or not (math.isfinite(value) and least <= value <= greatest):
+        if value is None or not least <= value <= greatest:
             raise InputError(f"each value must be {wanted}, and {quote(str(item))} is not")
         scale |= {value, less(_total(table), value)} if table.fixes_mirror else {value}
     return tuple(sorted(scale))
@@ -85,7 +86,7 @@ def least_change(rules: Rules, scale: Scale, target: Array, free: Marks) -> tupl
     rows, columns = pairs[pair].T
     before = stakes[rows, columns]
     after = new[:, 0] if rules.table.kind == "stakes" else new[:, 0] - new[:, 1]
-    reverses, sizes = before * after < 0, np.abs(new - olds[pair])
+    reverses, sizes = np.sign(before) * after < 0, np.abs(new - olds[pair])
     step = _common_step(sizes)
     # The total, then the cells, then the outcomes that change. Each outweighs all of the next.
     costs = sizes.sum(axis=1) / step * cells.size + (sizes > 0).sum(axis=1)
