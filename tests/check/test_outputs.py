@@ -171,6 +171,11 @@ def test_the_right_total_in_a_log_is_not_the_answer():
     assert found(report) == [(1, "only-last-round")]
 
 
+def test_the_count_at_the_end_of_a_list_is_not_taken_ahead_of_nan():
+    report = checked("", "[ 'A Y', ... {bytes} more items ]\nNaN", part=1)
+    assert (found(report), report.answers[0].printed) == ([(1, "no-answer")], "NaN")
+
+
 def test_swapped_labels():
     report = checked("", "Part 1: {two}\nPart 2: {one}")
     assert found(report) == [(1, "part-2-for-part-1"), (2, "part-1-for-part-2")]

@@ -30,7 +30,7 @@ _OF_ANOTHER_FIGURE = re.compile(
     r"|time|took|elapsed|duration|mem|expect|averag|max|best|last|test|example|sample)"
 )
 _OF_A_COUNT = re.compile(
-    r"\b((round|line|game)s?\b|(win|draw|tie)s\b|loss|count|len|size|byte|char|word|token|error)"
+    r"\b((round|line|game)s?\b|(win|draw|tie)s\b|loss|count|len|size|byte|char|word|item|error)"
 )
 _OF_AN_ANSWER = re.compile(r"score|total|answer|result|point|sum|solution|strateg|puzzle|task|^p$")
 

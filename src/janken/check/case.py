@@ -16,8 +16,7 @@ from janken.check.running import Run, Runner, Setup, Subject
 class Case:
     """A wrong solution in its scratch copy, and the means to judge an edited one.
 
-    `probes` are for screening: single rounds, those that it failed first, and last one of the real
-    size. A right solution may fail one that is not realistic. All of `parts` must come out right,
+    `probes` are for screening, and the last has the real size. All of `parts` must come out right,
     unless there are no `faults`: it then crashes before any answer, and one part is enough.
     """
 
@@ -30,10 +29,7 @@ class Case:
         self._one_is_enough = EITHER_PART in report.notes or not report.parts
         self.faults = report.faults if report.parts else ()
         self._mended_parts = self.parts  # those of the last solution that passed
-        evidence, failed = self._evidence, {fault.guide for fault in report.faults}
-        singles = [] if evidence.needs_full_size else evidence.of_one_kind(evidence.form)
-        singles.sort(key=lambda probe: probe.text not in failed)
-        self.probes = (*singles, *evidence.realistic(evidence.form))
+        self.probes = self._evidence.realistic(self._evidence.form)
 
     def right_parts(self, probe: Probe, run: Run) -> set[int]:
         """Those of `parts` that one run gets right."""
