@@ -148,6 +148,8 @@ def test_marks_and_headings_are_asked_for_by_name(lines, keywords, expected):
         ("player1,player2,winner / A,B,A / C,B,B / A,C,C", {}, CYCLE),
         ("deck,opponent,wins,losses / A,B,1,0", {}, {("A", "B"): 1}),
         (LOG.format("W", "L", "L", "W", "D"), {"columns": "home,away,outcome"}, FROM_LOG),
+        ("a,b,wins_a,wins_b / A,B,1,0 / B,C,2,0 / A,C,0,1 /  / name,elo / A,1500", {}, CYCLE),
+        ('"A",\t"B",\t"W" / "B",\t"C",\t"W" / "C",\t"A",\t"W"', {"columns": "1,2,3"}, CYCLE),
         ("id,winner,loser / 1,A,B / 2,B,C / 3,C,A", {}, CYCLE),
         (
             "type_id,target_id,factor / 1,1,100 / 1,2,200 / 2,1,50 / 2,2,100",
@@ -214,6 +216,7 @@ def test_what_is_read(lines, keywords, expected):
             {},
             "every row is a cell short of the headings",
         ),
+        ("1,1,100 / 1,2,200 / 2,1,50 / 2,2,100", {}, "--columns A,B,RESULT"),
         (",A,B,C / A,60%,70% / B,40%,55% / C,30%,45%", {}, "short of cells"),
         (
             ',Yield,Dare / Yield,"(0, 0)","(-1, 1)" / Dare,"(1, -1)","(-10, -10)"',

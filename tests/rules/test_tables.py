@@ -216,6 +216,15 @@ def test_all_faults_come_at_once_and_name_the_file(folder):
         Rules.load(write("t.csv", text))
 
 
+def test_a_table_in_a_web_page(folder):
+    rows = ("<td>" + line.replace(",", "</td><td>") + "</td>" for line in table("2", "1").split())
+    body = "".join(f"<tr>{row}</tr>\n" for row in ['<th colspan="4">My &amp; game</th>', *rows])
+    page = f"<p>Hello, you</p>\n<table>\n{body}</table>"
+    assert stakes(Rules.parse_text(page)) == [1, 1, 1]
+    with pytest.raises(RulesError, match="no table of rules"):
+        Rules.load(write("t.html", page.replace("<td>2", '<td rowspan="2">2', 1)))
+
+
 def test_a_list_keeps_verbs_stakes_and_draws():
     text = "Winner,Verb,Loser,Points\nVideo game,puts out,b,3\nb,draws with,c,\notherwise a draw"
     rules = Rules.parse_text(text)

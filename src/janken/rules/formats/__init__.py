@@ -28,6 +28,7 @@ from janken.text import BOM, decode_file, file_trouble, listing, printable, sugg
 LARGEST_FILE = 64 * 1024 * 1024
 _MARKS = b"\xef\xbb\xbf\xff\xfe"  # of byte order, which an editor saves in an empty file
 _TOO_LARGE = "a rule file may hold 64 MB at most"
+_OF_TABLES = (".csv", ".tsv", ".html", ".htm")
 _DECLARES_SHAPES = re.compile(r"(?im)^\W*shapes\W*:")
 _NO_KEYED_RULES = (
     'the rules must be a table with a key for each shape, as in {"rock": ["scissors"], ...}; or '
@@ -115,7 +116,7 @@ def _read_text(text: str, suffix: str, draft: Draft) -> Read:
     if language := language_of(text, suffix):
         return _read_keyed(read_keyed(text, language, draft.most_shapes), draft)
     # 3. A table is known by its names or its headings, unless a line declares the shapes.
-    is_meant = suffix in (".csv", ".tsv") or draft.reading._replace(blank="", read={}) != Reading()
+    is_meant = suffix in _OF_TABLES or draft.reading._replace(blank="", read={}) != Reading()
     declares = _DECLARES_SHAPES.search(text) and not is_meant
     tried: list[Sheet] = []
     for sheets in splittings(text):

@@ -27,7 +27,7 @@ _HEADINGS = {
     r"|weakness(?:es)?|loses?",
     "rate": r"(?:\w+ )?(?:win(?:ning)? ?(?:rate|ratio|pct|percent(?:age)?|prob\w*|chance|%)|wr)"
     r"(?: %)?",
-    "wins": r"(?:\w+ )?(?:wins|won)|win(?: count)?|w",
+    "wins": r"(?:\w+ )?(?:wins|won)(?: [ab])?|win(?: count)?|w",
     "losses": r"(?:\w+ )?(?:losses|lost)|loss(?: count)?|l",
     "ties": r"draws|ties|drawn|tied|(?:draws?|ties?|even|neutral) (?:with|against|vs|to)",
     "games": r"(?:total |n |num )?(?:games|matches)(?: played)?|total|played",

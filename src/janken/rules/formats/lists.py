@@ -201,6 +201,11 @@ class _List:
             return self._faults.offer(OTHER_COLUMNS)
         ties = [c for c, x in self._labels.items() if role_of(x) == "ties" and "wins" in columns]
         columns = columns | {"ties": ties[0]} if {*ties} - {*columns.values()} else columns
+        # What follows the last result and an empty line is a note, or another table.
+        last = max((r.line for r in self._rows if any(map(r.at, columns.values()))), default=0)
+        if last and last + 1 not in (row.line for row in self._rows):
+            self._unread += (row for row in self._rows if row.line > last)
+            self._rows = [row for row in self._rows if row.line <= last]
         heading = self._header.at(columns.get("rate", columns.get("result", -1)))
         cells = {"rate": "rates", "multiplier": "multipliers"}.get(role_of(heading), "")
         meaning = self._cells(columns.values())

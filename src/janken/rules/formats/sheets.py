@@ -1,4 +1,4 @@
-"""Splits text into rows of cells: at commas, semicolons or tabs, as Markdown, or at spaces."""
+"""Splits text into rows of cells: as CSV, as Markdown, as HTML, or at spaces."""
 
 import csv
 import html
@@ -75,9 +75,11 @@ def without_markup(text: str) -> str:
 
 
 def splittings(text: str) -> Iterator[list[Sheet]]:
-    """The ways of cutting a text into cells, in order: at bars, at a separator, and at spaces."""
-    if sum(map(text.count, f"{_DELIMITERS}|\n")) > MOST_CELLS:
+    """The ways of cutting a text into cells, in order: at tags, bars, a separator and spaces."""
+    if sum(map(text.count, f"{_DELIMITERS}|<\n")) > MOST_CELLS:
         raise RulesError(TOO_MANY_CELLS)
+    if "<table" in text.lower():
+        yield list(_html(text))
     if _BAR.search(text):
         yield list(_markdown(text.split("\n")))
     if any(mark in text for mark in _DELIMITERS):
@@ -94,6 +96,8 @@ def is_tabular(text: str) -> bool:
 
 
 def _delimited(text: str) -> Sheet:
+    if 2 * text.count(",\t") > text.count("\t"):  # then tabs only line the cells up
+        text = text.replace(",\t", ",")
     unquoted = [re.sub(r'"[^"]*"', "", line) for line in text.split("\n", ROWS_ABOVE)[:ROWS_ABOVE]]
     delimiter = max(_DELIMITERS, key=lambda mark: sum(mark in line for line in unquoted))
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
@@ -117,6 +121,17 @@ def _spaced(text: str) -> list[Sheet]:
     has_sentences = is_full and rows[1].cells[-1].rstrip(".") in rows[0].cells
     is_headed = is_full and rows[0].cells[1 - len(rows) :] == [row.at(0) for row in rows[1:]]
     return [Sheet(rows, separator=" ")] if is_headed and not has_sentences else []
+
+
+def _html(text: str) -> Iterator[Sheet]:
+    """The tables in which no cell is merged or left open so as to shift those after it."""
+    from bs4 import BeautifulSoup
+
+    for table in BeautifulSoup(text, "html.parser").select("table"):
+        if not table.select_one(":is(td, th) :is(td, th), [rowspan], [colspan]:not(:last-child)"):
+            lines = ((row.sourceline or 0, row.select("th, td")) for row in table.select("tr"))
+            rows = (Row(n, [cell_text(x.get_text(" ")) for x in cells]) for n, cells in lines)
+            yield Sheet([*filter(Row.text, rows)], f"the table at line {table.sourceline}")
 
 
 def _markdown(lines: list[str]) -> Iterator[Sheet]:

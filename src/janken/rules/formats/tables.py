@@ -62,7 +62,8 @@ def no_table(sheets: list[Sheet], draft: Draft) -> RulesError:
             cause = f"among the columns {some(map(quote, header), 20)}, janken cannot find {wanted}"
             return Question(f"{_NO_TABLE}: {cause}", choices=[OTHER_COLUMNS])
         if _are_results(header[1:]):
-            return RulesError("the table has no names: put them in a first row and a first column")
+            fix = "put them in a first row and a first column, or number a list's columns"
+            return Question(f"the table has no names: {fix}", choices=[OTHER_COLUMNS])
         read = {label: row.at(0) for label, row in zip(header[1:], rows[1:], strict=False)}
         choices = [Choice("The columns are the rows, in their order", {"read": read})]
         sides = f"the rows name {quote(rows[1].at(0))} and the columns {quote(header[1])}"
