@@ -188,7 +188,7 @@ def test_what_is_left_out_is_said():
     text = "Welcome to my game\n\nRock blunts Scissors blades" + REST
     assert Rules.parse_text(text).notices[1:] == (
         "Took 'Scissors blades' as 'Scissors'.",
-        "Left out as prose: line 1.",
+        "Left out the text on line 1.",
     )
 
 

@@ -148,7 +148,7 @@ def test_marks_and_headings_are_asked_for_by_name(lines, keywords, expected):
         ("player1,player2,winner / A,B,A / C,B,B / A,C,C", {}, CYCLE),
         ("deck,opponent,wins,losses / A,B,1,0", {}, {("A", "B"): 1}),
         (LOG.format("W", "L", "L", "W", "D"), {"columns": "home,away,outcome"}, FROM_LOG),
-        ("a,b,wins_a,wins_b / A,B,1,0 / B,C,2,0 / A,C,0,1 /  / name,elo / A,1500", {}, CYCLE),
+        ("p1,p2,wins_a,wins_b / A,B,1,0 / B,C,2,0 / A,C,0,1 /  / name,elo / A,1500", {}, CYCLE),
         ('"A",\t"B",\t"W" / "B",\t"C",\t"W" / "C",\t"A",\t"W"', {"columns": "1,2,3"}, CYCLE),
         ("id,winner,loser / 1,A,B / 2,B,C / 3,C,A", {}, CYCLE),
         (

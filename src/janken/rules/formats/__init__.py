@@ -102,10 +102,9 @@ def _read_bytes(data: bytes, name: str, draft: Draft) -> Read:
             raise no_table(sheets, draft)
         return draft.finished()
     text, encoding = decode_file(data) if data.strip(_MARKS) else ("", "utf-8")
-    read = _read_text(text, os.path.splitext(name)[1].lower(), draft)
     if not encoding.startswith("utf"):
-        read[1].append(f"Read it as {encoding.title()}, since it is not UTF-8: check the names.")
-    return read
+        draft.notices.append(f"Read it as {encoding.title()}, not as UTF-8: check the names.")
+    return _read_text(text, os.path.splitext(name)[1].lower(), draft)
 
 
 def _read_text(text: str, suffix: str, draft: Draft) -> Read:
@@ -139,4 +138,4 @@ def _read_keyed(data: object, draft: Draft) -> Read:
             error = no_table(sheets, draft)
             raise error if isinstance(error, Question) else RulesError(_NO_KEYED_RULES)
     draft.reading.refuse_all_but("janken's own format")
-    return Checked(data, (), draft.most_shapes), [], None
+    return Checked(data, (), draft.most_shapes), draft.notices, None

@@ -123,7 +123,7 @@ class Draft:
         """A notice on how the source was read, with the first win for an example."""
         pairs = ((winner, loser) for winner, losers in self._wins.items() for loser in losers)
         wins = (f"{quote(w)} beats {quote(x)}, and so on" for w, x in pairs)
-        self.notices.append(f"Read {way}: {next(wins, 'every pair draws')}.")
+        self.notices.insert(0, f"Read {way}: {next(wins, 'every pair draws')}.")
 
     def leave_out(self, things: list[str], *choices: Choice) -> None:
         if things:

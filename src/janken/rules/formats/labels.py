@@ -121,9 +121,7 @@ def is_theirs(label: str) -> bool:
     return bool(is_second or (first and first[1]))
 
 
-def turned_by(
-    corner: str, said: dict[int, str], notes: list[str], faults: Faults, line: int
-) -> str:
+def turned_by(corner: str, said: dict[int, str], notes: list[str], faults: Faults, row: int) -> str:
     """The label that gives the results to the columns, or "" if they are the rows'.
 
     The corner and a title may each say, beside what is `said` over the columns and by the rows. If
@@ -137,7 +135,7 @@ def turned_by(
     if len(said) == 2 or (hints and not said):
         labels = " and ".join(map(quote, said.values())) or quote(hints[0])
         cause = f"{labels} may mean that the cells are the rows' results, or the columns'"
-        faults.add(cause, line=line, choices=ROWS_DO.values())
+        faults.add(cause, line=row, choices=ROWS_DO.values())
     return said.get(_COLUMNS, "")
 
 

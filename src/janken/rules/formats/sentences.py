@@ -43,9 +43,7 @@ def read_sentences(text: str, draft: Draft) -> Draft:
     draft.say_how("as sentences")
     if parser.passed_over:
         draft.notices.append(f"Took {some(parser.passed_over.values())}.")
-    if document.prose:
-        numbers = some(map(str, document.prose))
-        draft.notices.append(f"Left out as prose: line{'s' * (len(document.prose) > 1)} {numbers}.")
+    draft.leave_out([f"the text on line {number}" for number in document.prose])
     return draft
 
 

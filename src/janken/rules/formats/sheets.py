@@ -1,4 +1,4 @@
-"""Splits text into rows of cells: as CSV, as Markdown, as HTML, or at spaces."""
+"""Splits text into rows of cells: as HTML, as Markdown or as CSV."""
 
 import csv
 import html
@@ -11,7 +11,6 @@ from numbers import Real
 from typing import NamedTuple
 
 from janken.errors import RulesError
-from janken.rules.schema import MOST_SHAPES
 
 MOST_CELLS = 3_000_000
 TOO_MANY_CELLS = f"a sheet may have {MOST_CELLS:,} cells at most, up to its last one in use"
@@ -75,7 +74,7 @@ def without_markup(text: str) -> str:
 
 
 def splittings(text: str) -> Iterator[list[Sheet]]:
-    """The ways of cutting a text into cells, in order: at tags, bars, a separator and spaces."""
+    """The ways of cutting a text into cells, in order: at tags, at bars and at a separator."""
     if sum(map(text.count, f"{_DELIMITERS}|<\n")) > MOST_CELLS:
         raise RulesError(TOO_MANY_CELLS)
     if "<table" in text.lower():
@@ -84,13 +83,12 @@ def splittings(text: str) -> Iterator[list[Sheet]]:
         yield list(_markdown(text.split("\n")))
     if any(mark in text for mark in _DELIMITERS):
         yield [_delimited(text)]
-    yield _spaced(text)
 
 
 def is_tabular(text: str) -> bool:
     """Whether the first lines are mostly cells of a word or none, which no sentences are."""
     lines = [line.strip() for line in text.split("\n", ROWS_ABOVE)[:ROWS_ABOVE] if line.strip()]
-    rows = [re.split(r"[\t;,|]", line) for line in lines]
+    rows = [re.split(r"[\t;,|]|  +", line) for line in lines]
     tabular = [row for row in rows if len(row) > 2 and all(len(c.split()) < 3 for c in row)]
     return 2 * len(tabular) > len(rows) > 1 and ">" not in text
 
@@ -113,16 +111,6 @@ def _delimited(text: str) -> Sheet:
     return Sheet(rows, separator=delimiter)
 
 
-def _spaced(text: str) -> list[Sheet]:
-    """A table as pandas prints one. A blank leaves no trace there, so it must be a full square."""
-    lines = enumerate(text.split("\n", MOST_SHAPES + 1), 1)
-    rows = [Row(number, line.split()) for number, line in lines if line.strip()]
-    is_full = {len(row.cells) for row in rows[1:]} == {len(rows)}
-    has_sentences = is_full and rows[1].cells[-1].rstrip(".") in rows[0].cells
-    is_headed = is_full and rows[0].cells[1 - len(rows) :] == [row.at(0) for row in rows[1:]]
-    return [Sheet(rows, separator=" ")] if is_headed and not has_sentences else []
-
-
 def _html(text: str) -> Iterator[Sheet]:
     """The tables in which no cell is merged or left open so as to shift those after it."""
     from bs4 import BeautifulSoup
@@ -135,10 +123,8 @@ def _html(text: str) -> Iterator[Sheet]:
 
 
 def _markdown(lines: list[str]) -> Iterator[Sheet]:
-    def in_table(number: int) -> bool:
-        return bool(_BAR.search(lines[number]) or _RULE.fullmatch(lines[number]))
-
-    for is_table, group in groupby(range(len(lines)), in_table):
+    in_table = [bool(_BAR.search(line) or _RULE.fullmatch(line)) for line in lines]
+    for is_table, group in groupby(range(len(lines)), in_table.__getitem__):
         numbers = [n for n in group if is_table and not _RULE.fullmatch(lines[n])]
         if len(numbers) < 2:
             continue

@@ -69,8 +69,8 @@ def no_table(sheets: list[Sheet], draft: Draft) -> RulesError:
         sides = f"the rows name {quote(rows[1].at(0))} and the columns {quote(header[1])}"
         cause = f"{_NO_TABLE}: {sides}, and so on, but both sides must choose from one list"
         return Question(cause, choices=choices) if len(rows) == len(header) else RulesError(cause)
-    cause = "the first row and the first column must name the same shapes, or the columns be headed"
-    return RulesError(f"{_NO_TABLE}: {cause} winner and loser")
+    form = "cells between commas, tabs or bars, with the same names in the first row and column"
+    return RulesError(f"{_NO_TABLE}: a table is {form}, or with headings such as winner and loser")
 
 
 def _are_results(texts: Iterable[str]) -> bool:

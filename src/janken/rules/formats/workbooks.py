@@ -70,8 +70,6 @@ def _letters(column: int) -> str:
 
 def _survey(data: bytes) -> Iterator[tuple[str, Findings]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.bin" in archive.namelist():
-            raise RulesError("an .xlsb workbook cannot be read: save it as .xlsx")
         if sum(part.file_size for part in archive.infolist()) > _LARGEST_UNPACKED:
             raise RulesError("a workbook may hold 256 MB at most, once it is unpacked")
         yield from (_survey_ods if "content.xml" in archive.namelist() else _survey_xlsx)(archive)

@@ -17,6 +17,7 @@ FORMATS = ("toml", "json", "csv")
 _WIDTH = 100
 _FIGURE = re.compile(r"-?[\d.]+(e[-+]\d+)?%?|[\d.]+-[\d.]+-\d+")
 _LONGEST_LINE = 1_000_000
+_json_value = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def as_toml(data: RuleData) -> str:
@@ -48,10 +49,6 @@ def _toml_value(value: object) -> str:
 def as_json(data: RuleData) -> str:
     lines = [f"  {_json_value(shape)}: {_json_value(e)}" for shape, e in _short(data).items()]
     return "{\n" + ",\n".join(lines) + "\n}\n"
-
-
-def _json_value(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _short(table: RuleData) -> RuleData:
