@@ -22,6 +22,7 @@ FORMATS = {
     "def player(n): return 'P'\noutput = player(1)": "rpscontest",
     "def agent(obs): return 'P'\noutput = agent(input)": "rpscontest",
     "input = ''\nplayer = list('P')\noutput = player[0] + input * 0": "rpscontest",
+    "class Hash:\n    def __call__(self, n): pass\noutput = 'PP'[len(input)]": "rpscontest",
     "def unused(): pass\noutput = chr(80)": "rpscontest",
     "if input == '':\n    input = 'R'\noutput = 'P'\ndef spare(x): pass": "rpscontest",
     "def player(prev_play): return 'P'\nif __name__ == '__main__':\n    output = player('')": "fcc",

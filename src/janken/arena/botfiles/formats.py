@@ -81,8 +81,9 @@ class Signs:
         outline = self.outline
         if any(len(parameters(outline.classes[c].get("__init__"))) > 2 for c in self._classes):
             return ["janken"]  # nothing has all that by chance, so the rest serves that class
+        is_a_function = can_take(outline.names.get(self._last), 2)
         players = {
-            "kaggle": self._format_of(self._last) == "kaggle" and self._last,
+            "kaggle": is_a_function and self._format_of(self._last) == "kaggle" and self._last,
             "rpscontest": outline.sets_output and outline.reads_input and "output",
             "fcc": "player" in self._fcc and "player",
         }
