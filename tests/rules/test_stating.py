@@ -92,6 +92,16 @@ def question(lines, **reading):
             {"blank": "0"},
             {("B", "A"): 1, ("B", "C"): 1, ("C", "A"): 1},
         ),
+        (
+            '{"A": {"B": 9, "C": 0.5}, "B": {"C": 6}, "C": {}}',
+            {"cells": "rates"},
+            {("A", "B"): 8, ("C", "A"): 9, ("B", "C"): 2},
+        ),
+        (
+            ",A,B,Total / A,0,1,-1 / B,-1,0,1 / Total,1,-1,0",
+            {"read": {"Total": "'Total"}},
+            {("A", "B"): 1, ("B", "Total"): 1, ("Total", "A"): 1},
+        ),
         ("A defers to B", {"read": {"defers to": "lose"}}, {("B", "A"): 1}),
     ],
 )
@@ -216,6 +226,7 @@ def test_what_is_read(lines, keywords, expected):
             {},
             "every row is a cell short of the headings",
         ),
+        ("p,q,x", {"columns": "1,2,3"}, "at least 2 shapes"),
         ("1,1,100 / 1,2,200 / 2,1,50 / 2,2,100", {}, "--columns A,B,RESULT"),
         (",A,B,C / A,60%,70% / B,40%,55% / C,30%,45%", {}, "short of cells"),
         (

@@ -149,8 +149,7 @@ class _Layout:
         sums = (sum(alone(row.at(c)).value for c, _ in others) for _, row in others)
         adds_up = all(abs(cell.value - x) < 0.01 for cell, x in zip(edge, sums, strict=True))
         if re.search("total|sum", fold(label)) and not (adds_up and len(others) > 2):
-            cause = f'{quote(label)} may be totals, or a shape, which is written "\'{label}"'
-            self._ask(cause, label, last.line)
+            self._ask(f"{quote(label)} may be totals, or a shape", label, last.line, f"'{label}")
         return True
 
     def _check_widths(self) -> None:

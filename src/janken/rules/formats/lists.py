@@ -297,11 +297,11 @@ class _List:
             self._faults.add(cause, *pair, line=row.line, choices=[*marks, OTHER_COLUMNS])
         return won, lost, drawn
 
-    def _read_grid(self, names: Iterable[str], texts: dict[Pair, str], used: list[int]) -> None:
+    def _read_grid(self, names: Collection[str], texts: dict[Pair, str], used: list[int]) -> None:
         if not self._draft.reading.rows:  # a title may hint at the other way round
             turned_by("", {}, self._notes, self._faults, self._header.line)
         self._draft.assume(blank=blank_in(*self._notes))
-        if not self._faults:
+        if names and not self._faults:
             rows = [[texts.get((one, other), "") for other in names] for one in names]
             way = f"a list, by the columns {some(quote(self._header.at(c)) for c in used)}"
             read_grid(Grid([*names], rows, separator=self._sheet.separator, way=way), self._draft)

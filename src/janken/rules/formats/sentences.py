@@ -103,7 +103,7 @@ class _Parser:
         *between, other = words if key(words[-1]) in self._subjects else self._plainly(words)
         verb = " ".join(between)
         # Words beside a name might be a part of it, as in "Video game beats Paper".
-        is_marked = self._is_declared or subject[0] == other[0] == '"'
+        is_marked = self._is_declared or subject[:1] == other[:1] == '"'
         is_a_verb = is_simple(verb) or (PHRASE.fullmatch(fold(verb)) and key(subject) in self._sure)
         has_a_capital = any(map(str.istitle, between)) and not f"{earlier} {verb}".istitle()
         has_a_name = any(key(word) in self._names for word in between)

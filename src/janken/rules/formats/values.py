@@ -174,7 +174,8 @@ def _numbers(square: Square) -> Table:
         whole = max(wholes or [1], key=lambda w: all(adds_up(t, w) for t in totals.values()))
     # JSON such as {"Fire": {"Water": 0.5, "Grass": 2}, ...} leaves the ones out.
     lacks_ones = 1 not in numbers and min(numbers - {0}, default=1) < 1 < max(numbers)
-    if square.grid.is_keyed and lacks_ones and not whole:
+    may_be_half = not totals and len(numbers) > 2 and 2 * square.used[""] == square.used.total()
+    if square.grid.is_keyed and lacks_ones and not (whole or may_be_half):
         square.blank = square.blank or "1"
     table = _differences(square, whole, is_half=not (totals or stated))
     if not (square.faults or square.grid.is_own or stated == "multipliers"):
