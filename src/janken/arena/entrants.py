@@ -32,10 +32,6 @@ class Entrant(ABC):
             return f"{self.replaces} replaced by {self.name}"
         return self.name if self.copy == 1 else f"{self.name}#{self.copy}"
 
-    @property
-    def seeded_as(self) -> str:
-        return self.replaces or self.label
-
     @abstractmethod
     def seat(self, seating: Seating, seed: int) -> Player:
         """A fresh player for one match. Its `throw` may raise `Failure`."""

@@ -45,8 +45,8 @@ def play(
 ) -> Played:
     """`watch` is told the throws, a stride at a time."""
     stride = min(_LONGEST_STRIDE, max(1, settings.throws // _REPORTS) if often else settings.throws)
-    sides = (players, players[::-1])
-    seeds = [settings.seat_seed(one.seeded_as, other.seeded_as, repetition) for one, other in sides]
+    names = [one.replaces or one.label for one in players]  # a baseline has its successor's seeds
+    seeds = [settings.seat_seed(one, other, repetition) for one, other in (names, names[::-1])]
     tally: defaultdict[float, int] = defaultdict(int)
     rules, thrown, digest = settings.rules, 0, hashlib.sha256()
     with Seating(settings, seats, min(seeds)) as seating:

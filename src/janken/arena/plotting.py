@@ -1,8 +1,8 @@
 """Draws results, at a bounded size. Matplotlib is loaded only when a plot is asked for."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from itertools import pairwise, permutations
 from typing import TYPE_CHECKING
 
 from janken.arena.display import unit
@@ -57,14 +57,12 @@ def draw_lead(
 def draw_tournament(
     rules: Rules, standings: Bars, against: Mapping[str, Mapping[str, float]]
 ) -> "Figure":
-    players = list(standings)
-    size = len(players)
+    players, size = list(standings), len(standings)
     side = 0.5 * size if size <= _MOST_PLAYERS_WITH_NUMBERS else _ROW_HEIGHT * min(size, _MOST_ROWS)
     figure = _figure(7 + side, 2.2 + side)
     bars, table = figure.subplots(1, 2, sharey=True, width_ratios=[4, 1 + side])
-    _draw_bars(bars, standings.values())
-    bars.set_yticks(*_ticks(players))
-    bars.set(title="Standings", xlabel=f"{unit(rules)} per match, with 95% interval")
+    _draw_bars(bars, rules, standings)
+    bars.set_title("Standings")
 
     means = [[against[row].get(column, 0.0) for column in players] for row in players]
     extreme = max(map(max, means)) or 1
@@ -73,7 +71,7 @@ def draw_tournament(
     table.set_title("Row against column")
     figure.colorbar(image, ax=table)
     if size <= _MOST_PLAYERS_WITH_NUMBERS:
-        for row, column in ((r, c) for r in range(size) for c in range(size) if r != c):
+        for row, column in permutations(range(size), 2):
             mean = means[row][column]
             colour = "white" if abs(mean) > extreme / 2 else "black"
             text = f"{mean:z.0f}" if extreme >= 10 else f"{mean:z.2g}"
@@ -81,31 +79,26 @@ def draw_tournament(
     return figure
 
 
-def draw_rating(
-    rules: Rules, player: str, return_: float, means: Bars, baseline: tuple[str, Bars] | None
-) -> "Figure":
-    """`baseline` is its name, and the difference from it against each opponent."""
-    opponents = sorted(means, key=lambda name: means[name][0], reverse=True)
-    height = 1.5 + _ROW_HEIGHT * min(len(opponents), _MOST_ROWS)
-    figure = _figure(11 if baseline else 8, height)
-    axes, *beside = figure.subplots(1, 2 if baseline else 1, sharey=True, squeeze=False)[0]
-    _draw_bars(axes, [means[name] for name in opponents])
-    axes.set_yticks(*_ticks(opponents))
-    axes.set_ylim(len(opponents) - 0.5, -0.5)
-    axes.set_xlabel(f"{unit(rules)} per match, with 95% interval")
-    if baseline:
-        old, changes = baseline
-        _draw_bars(beside[0], [changes[name] for name in opponents])
-        beside[0].set_xlabel(f"difference from {_label(old)}")
+def draw_rating(rules: Rules, player: str, return_: float, panels: dict[str, Bars]) -> "Figure":
+    """The means are under "", and any differences from a baseline under its name."""
+    opponents = sorted(panels[""], key=lambda name: -panels[""][name][0])
+    figure = _figure(5 + 3 * len(panels), 1.5 + _ROW_HEIGHT * min(len(opponents), _MOST_ROWS))
+    row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for axes, (old, bars) in zip(row, panels.items(), strict=True):
+        _draw_bars(axes, rules, {name: bars[name] for name in opponents})
+        if old:
+            axes.set_xlabel(f"difference from {_label(old)}")
     figure.suptitle(f"{_label(player)}: return {return_:.1f}")
     return figure
 
 
-def _draw_bars(axes: "Axes", estimates: Iterable[tuple[float, float, float]]) -> None:
-    means, lows, highs = zip(*estimates, strict=True)
-    axes.barh(rows := range(len(means)), means)
-    axes.hlines(rows, lows, highs, color="black", linewidth=min(1.5, _MOST_ROWS / len(rows)))
+def _draw_bars(axes: "Axes", rules: Rules, bars: Bars) -> None:
+    means, lows, highs = zip(*bars.values(), strict=True)
+    axes.barh(rows := range(len(bars)), means)
+    axes.hlines(rows, lows, highs, color="black", linewidth=min(1.5, _MOST_ROWS / len(bars)))
     axes.axvline(0, color="black", linewidth=0.8)
+    axes.set_yticks(*_ticks(list(bars)))
+    axes.set(xlabel=f"{unit(rules)} per match, with 95% interval", ylim=(len(bars) - 0.5, -0.5))
 
 
 def _ticks(names: list[str]) -> tuple[range, list[str]]:

@@ -56,7 +56,8 @@ def rating(series: Series, player: str, opponents: dict[str, str], old: Entrant 
     fair = [net for name in nets if opponents[name] not in forfeited for net in nets[name]]
     baseline = None
     if old:  # which played each repetition on the same seeds, so the luck that they share cancels
-        gains = {n: list(map(_less, nets[n], by_label[old.label][opponents[n]])) for n in nets}
+        both = {n: zip(nets[n], by_label[old.label][opponents[n]], strict=True) for n in nets}
+        gains = {n: [plain(exact(now) - exact(then)) for now, then in both[n]] for n in nets}
         gain, by_name = _estimates(gains, 2 * limit)
         changes = {name: results.Difference(*by_name[name]) for name in by_name}
         baseline = results.Baseline(*gain, old.name, changes, _seen_by(series, old.label, old.name))
@@ -78,10 +79,6 @@ def _estimates(nets: dict[str, list[float]], limit: float) -> tuple[Estimate, di
     """Over all the opponents, and against each."""
     each = {name: estimate([nets[name]], limit) for name in nets}
     return estimate([nets[name] for name in sorted(nets)], limit), each
-
-
-def _less(now: float, before: float) -> float:
-    return plain(exact(now) - exact(before))
 
 
 def _common(series: Series, nets: Mapping[tuple[str, str], Sequence[float]]) -> dict[str, Any]:

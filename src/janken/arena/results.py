@@ -7,11 +7,11 @@ archive or hand-in, and `left_out` is whatever else a folder held.
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import astuple, dataclass, field, is_dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from janken.arena.display import Grid, Numbers, html, unit
-from janken.arena.plotting import draw_lead, draw_rating, draw_tournament
+from janken.arena.plotting import Bars, draw_lead, draw_rating, draw_tournament
 from janken.arena.settings import Settings
 from janken.arena.stakes import has_stakes, shapes_of
 from janken.bots.habits import IT, Habit, Habits
@@ -223,11 +223,10 @@ class Rating(_Series):
     def plot(self) -> "Figure":
         """The mean against each opponent, and the difference from the baseline if there is one."""
         means = {name: (mean, *self.intervals[name]) for name, mean in self.opponents.items()}
-        old = None
-        if self.baseline:
-            changes = self.baseline.opponents.items()
-            old = self.baseline.player, {name: (c.difference, c.low, c.high) for name, c in changes}
-        return draw_rating(self.rules, self.player, self.return_, means, old)
+        panels: dict[str, Bars] = {"": means}
+        if old := self.baseline:
+            panels[old.player] = {name: astuple(change) for name, change in old.opponents.items()}
+        return draw_rating(self.rules, self.player, self.return_, panels)
 
     def _repr_html_(self) -> str:
         return html([opponents_grid(self)], [*summary(self), *closing_lines(self)])

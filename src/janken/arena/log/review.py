@@ -76,7 +76,7 @@ class Review:
             return _REVISED, f"{logged} at revision {old.revision!r}, and {has}"
         if log.version == 1 and (doubt := version_1.doubt(entrant, now)):
             return _UNKNOWN, f"for {quote(label)}, this log of version 1 {doubt}"
-        return _unknown(label, old.varies) if old.varies else None
+        return _doubt(label, old.varies) if old.varies else None
 
     def _try_again(self) -> None:
         log, known, excuse = self._log, self._log.fingerprints, ""
@@ -94,9 +94,10 @@ class Review:
                 is_hashed_alike = known[label].hashing == self._now[label].hashing
                 cause = beyond_the_seed(entrant.make, sets_count=not is_hashed_alike)
             if again != once[label] or again.varies or excuse:
-                self._found[label] = _unknown(label, again.varies or excuse or trials.VARIES)
+                self._found[label] = _doubt(label, again.varies or excuse or trials.VARIES)
             elif cause:
-                self._suspect(label, f"it throws otherwise now, which may come from {cause}")
+                seen = f"it throws otherwise now, which may come from {cause}"
+                self._found[label] = _doubt(label, seen, _SUSPECTED)
             else:
                 self._found[label] = _changed(label, ": it throws otherwise from one seed")
 
@@ -109,21 +110,17 @@ class Review:
         played = dict(trials.rehearse(list(set(samples.values())), self._work, self._runner))
         for label, pairing in sorted(samples.items()):
             if played[pairing].result.wins != logged[pairing].wins:
-                between = " and ".join(map(quote, pairing[:2]))
-                self._suspect(label, f"a logged match between {between} ends otherwise now")
+                seen = f"a logged match between {some(map(quote, pairing[:2]))} ends otherwise now"
+                self._found[label] = _doubt(label, seen, _SUSPECTED)
 
     def _those(self, kind: str) -> dict[str, str]:
         return {label: sentence for label, (its, sentence) in self._found.items() if its == kind}
-
-    def _suspect(self, label: str, seen: str) -> None:
-        advice = "if it has, --redo plays its matches again"
-        self._found[label] = _SUSPECTED, _unknown(label, f"{seen}; {advice}")[1]
 
 
 def _changed(name: str, how: str = "") -> _Finding:
     return _CHANGED, f"{quote(name)} has changed since it was logged{how}"
 
 
-def _unknown(label: str, why: str) -> _Finding:
-    doubt = f"janken cannot tell whether {quote(label)} has changed since it was logged"
-    return _UNKNOWN, f"{doubt}: {why}"
+def _doubt(label: str, why: str, kind: str = _UNKNOWN) -> _Finding:
+    doubt = f"janken cannot tell whether {quote(label)} has changed since it was logged: {why}"
+    return kind, doubt + ("; if it has, --redo plays its matches again" if kind != _UNKNOWN else "")
