@@ -78,6 +78,8 @@ def is_right(source):
         ("score = 0\nfor line in lines:\n", "for line in lines:\n    score = 0\n"),
         ("return 6", "return 5"),
         ("return 6", "6"),
+        ("score = 0\nfor i", "score = 1\nfor i"),
+        ("(SHAPES[me] - SHAPES[elf])", "abs(SHAPES[me] - SHAPES[elf])"),
         ("(SHAPES[me] - SHAPES[elf]) % 3 == 1", "SHAPES[me] > SHAPES[elf]"),
         ("(SHAPES[elf] + 1) % 3", "(SHAPES[elf] + 1)"),
         ('"X": 1, "Y": 2', '"X": 2, "Y": 1'),
@@ -136,6 +138,12 @@ def test_comments_are_not_edited(language, source):
 
 def test_the_example_gives_way_to_the_real_guide():
     assert next(edited('open("example.txt")\n', "python")) == 'open("input.txt")\n'
+
+
+def test_a_missing_term_comes_before_a_constant_that_makes_up_for_it():
+    edits = list(edited("WIN = 6\nscore = shape + WIN\n", "python"))
+    missing, making_up = "WIN = 6\nscore = shape + WIN + 1\n", "WIN = 7\nscore = shape + WIN\n"
+    assert edits.index(missing) < edits.index(making_up)
 
 
 def test_points_that_are_never_used_are_added():

@@ -6,6 +6,7 @@ It need not be valid. What is misread here costs a useless edit, and never gives
 import re
 from bisect import bisect
 from collections import Counter
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -52,6 +53,7 @@ class Code:
     def __init__(self, lines: list[str], is_python: bool) -> None:
         self.lines, self.is_python, self.text = lines, is_python, "\n".join(lines)
         self._starts = [0, *accumulate(len(line) + 1 for line in lines)]
+        self._bare = partial((_NO_PYTHON if is_python else _NO_JAVASCRIPT).sub, self._hidden)
         self.bare = _NEVER_EDITED.sub(lambda line: " " * len(line[0]), self._bare(self.text))
         found = list(_TOKEN.finditer(self.bare))
         texts = ["", *(self.text[slice(*match.span())] for match in found), ""]
@@ -72,9 +74,6 @@ class Code:
             line, offset = lines.get(index, self.lines[index]), self._starts[index]
             lines[index] = line[: start - offset] + new + line[end - offset :]
         return {index: new for index, new in lines.items() if new != self.lines[index]}
-
-    def _bare(self, text: str) -> str:
-        return (_NO_PYTHON if self.is_python else _NO_JAVASCRIPT).sub(self._hidden, text)
 
     def _hidden(self, match: re.Match[str]) -> str:
         whole = match[0]

@@ -19,6 +19,7 @@ _MOST_OFFERED = 16  # from the file for one token, nearest first
 _POINTS = (0, 1, 2, 3, 6)
 _COLUMNS = {letter: column for column in ("ABC", "XYZ") for letter in column}
 _DEFINES = ("def", "function")
+_OPPONENT = re.compile(r"(?i)op|el[fv]|the|enemy|rival|other|first|left")
 # Any of a group may have been written for another.
 _CONFUSED: dict[float, str] = {
     2: "+ -, += -= =, < <= > >=, and or, && ||, ++ --, break continue, if elif, True False, "
@@ -55,6 +56,7 @@ def _replacements(code: Code, guides: list[str]) -> Iterator[tuple[float, list[S
     """Another token is likelier if it has these neighbours elsewhere, and the old one has not."""
     pairs = Counter((token.before, token.text) for token in code.tokens)
     keys = [t.text for t in code.tokens if t.after == ":" and t.before in ("{", ",")]
+    has_a_table = len(code.counts.keys() & "45789") > 2  # of each round's whole points
     by_role = {role: list(group) for role, group in groupby(sorted(code.tokens, key=_role), _role)}
     for token in code.tokens:
         alike = sorted(by_role[_role(token)], key=lambda other: abs(other.line - token.line))
@@ -63,7 +65,8 @@ def _replacements(code: Code, guides: list[str]) -> Iterator[tuple[float, list[S
         if token.kind == "number":
             old = int(token.text)
             for n in sorted({*range(10), old - 1, old + 1, -old, *map(int, near)}):
-                offers.append((2 + (n not in _POINTS) / 3 + (abs(n - old) > 1) / 6, str(n)))
+                is_odd = old in _POINTS and n not in _POINTS and not has_a_table  # as `WIN = 7`
+                offers.append((2 + 1.6 * is_odd + (abs(n - old) > 1) / 6, str(n)))
         elif token.kind == "string":
             offers += _strings(token.text, near + keys, guides)
         elif token.kind == "name":
@@ -76,23 +79,24 @@ def _replacements(code: Code, guides: list[str]) -> Iterator[tuple[float, list[S
 
 
 def _swaps(code: Code) -> Iterator[tuple[float, list[Splice]]]:
-    """If a function is called with its arguments reversed, the call is what to change."""
+    """An order is unlikely to be wrong if the file repeats it, or the opponent comes first."""
     for line in (list(group) for _, group in groupby(code.tokens, key=lambda token: token.line)):
-        defines = line[0].text in _DEFINES
         for (here, one), (there, other) in combinations(enumerate(line), 2):
             if one.kind and _role(one) == _role(other):
-                cost = 2.2 + min(there - here, 20) / 15 + defines + (one.after == ":") / 2
+                cost = 2.2 + min(there - here, 20) / 15 + (one.after == ":") / 2
+                cost += (code.text.count(code.text[one.span[0] : other.span[1]]) > 1) / 2
+                cost += bool(_OPPONENT.match(one.text)) / 3 + (line[0].text in _DEFINES)
                 yield cost, [(*one.span, other.text), (*other.span, one.text)]
 
 
 def _strings(string: str, near: list[str], guides: list[str]) -> Offers:
-    """A message is never replaced, and a path only by the guide's."""
+    """A message is never replaced, and only an input's path by the guide's."""
     quote, old = string[0], string[1:-1]
     offers: list[tuple[float, str]] = []
     if "{" in old:
         yield 1, f"`{old}`" if "${" in old else f"f{string}"
     elif re.search(r"\w[./\\]\w|(?i:input|test|ample)", old):
-        offers += ((1.5, path) for path in guides)
+        offers += ((1.5, path) for path in guides if not re.search(r"\b(out|te?mp)", old))
     elif not re.search(r":|[a-z]{3} \w+ ", old):
         yield (2.8, old) if old else (1.5, "0")  # a name or a number, in quotes
         others = [other.strip("\"'`") for other in near if not re.search(r"[./:{]", other)]
@@ -110,9 +114,9 @@ def _names(token: Token, near: list[str], code: Code) -> Offers:
     for other in near:
         likeness = _likeness(token.text, other)
         if is_lone and likeness > 0.7:  # a misspelling, which is mended where it is used
-            yield 1.5 + is_set, other
+            yield 1.5 + 2.5 * is_set, other
         elif not (is_lone or is_fixed):
-            yield 3.8 - likeness / 2 - (code.counts[other] == 1), other
+            yield 3.5 - likeness / 2 - (code.counts[other] == 1), other
     if is_lone:
         yield 3, f'"{token.text}"'
 

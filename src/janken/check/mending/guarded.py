@@ -34,7 +34,7 @@ class Guarded:
         self._reader = ThreadPoolExecutor(1)
         self._fed: Probe | None = None
         self._usual: dict[bool, float] = {}  # processor time of a process's first run, and a later
-        self.loaded: list[str] | None = None  # the files of the last run, if it came to an end
+        self.loaded: list[str] = []  # the copy's source files in the last run
 
     def start(self, stdin: str = "") -> Start:
         """For one run or, given a file to take for its standard input, for many."""
@@ -63,7 +63,7 @@ class Guarded:
             scratch.undo(scratch.changes_since(self._clean), self._clean)
             self._clean, self._fed = scratch.state(), None
         self.loaded = reply["sources"]
-        return Run(reply["out"], reply["err"], reply["status"])
+        return Run(reply["out"], reply["err"], reply["status"], stopped=reply.get("stopped"))
 
     def close(self) -> None:
         if process := self._process:
@@ -87,7 +87,7 @@ class Guarded:
             self._usual.setdefault(is_first, self._used()[0] - before)
             return dict(json.loads(line.result()))
         self.close()
-        return {"status": 1, "out": "", "err": "stopped", "sources": None, "wrote": True}
+        return {"status": 1, "out": "", "err": "", "sources": [], "wrote": True, "stopped": "died"}
 
     def _used(self) -> tuple[float, float]:
         """Processor time and memory. On Windows, the interpreter may be a launcher's child."""

@@ -19,7 +19,7 @@ from janken.guide.rounds import KINDS, PARTS
 
 MOST_SECONDS = 20.0
 _SECONDS_FOR_PAIRS = 7
-_DEAREST_IN_A_PAIR = 3.7  # two far-fetched edits make a mend that teaches nothing
+_DEAREST_IN_A_PAIR = 3.75  # two far-fetched edits make a mend that teaches nothing
 _MOST_MEASURED, _MOST_FOLLOWED = 300, 3
 _WHOLE_NUMBER = re.compile(r"(?<![\d.])\d++(?!\.\d)")  # and so no time
 
@@ -40,9 +40,8 @@ class _Search:
     def __init__(self, case: Case, guarded: Guarded) -> None:
         self._case, self._guarded, scratch = case, guarded, case.subject.scratch
         self._probes = [probe for probe in case.probes if probe.is_realistic]
-        guarded.quickly(self._probes[0])
-        loaded = [*case.subject.program.sources, *map(Path, guarded.loaded or ())]
-        own = scratch.files.keys() & map(scratch.original, [] if guarded.loaded is None else loaded)
+        main = [] if guarded.quickly(self._probes[0]).stopped else case.subject.program.sources
+        own = scratch.files.keys() & {*main, *map(scratch.original, map(Path, guarded.loaded))}
         self.sources = {path: Source(path, guarded.is_python, case) for path in sorted(own)}
         self._written: Patch = {}
 

@@ -35,35 +35,35 @@ Slip = tuple[float, str, str, *tuple[str, ...]]
 _IN_BOTH: list[Slip] = [
     (1, r"(?<![-+=!<>])=( ?) *\+( ?)(?<!  )", r"+=\1\2"),
     (1, _COMPARED, r"\1\2\3\1\4|(\1\2\3\1\4)"),
+    (1.3, rf"{_INDENT}({_NAMED} *)===?", r"\1\2="),
     (1.4, r"\.\w++(?![(\[])|(?<=[(, {])[a-zA-Z]\w*(?=\);? *$|\})", r"\0()"),  # never called
     (1.5, r"\b(\w+)\((\w+), *(\w+)\) *[-:{][\s\S]*?\b\1\((?P<here>\3, *\2)\)", r"\2, \3"),
     (1.5, rf"{_INDENT}((\w+)\.(r?strip|trim|replace|split))", r"\1\3 = \2"),
     (1.7, rf"{_INDENT}(?={_LOOP}\n{_BODY}(?P<gone>\1[ \t]+({_EMPTY}) *$))", r"\1\3\n\1"),
     (1.8, rf"\[-?\d*:-?\d*(:\d)?]|(?<=range\()1, *|\.slice{_BRACKETS}", ""),  # rounds left out
-    (1.9, rf"{_INDENT}(?={_LOOP})", r"\1@ = 0§\n\1|\1@ = []§\n\1", _TOTAL),  # a missing reset
-    (2.1, rf"^[ \t]*{_LOOP}(?=\n+([ \t]+))", r"\0\n\1@ = 0§", _TOTAL),
-    (2.1, r" *[-+*] *\d+\b", ""),  # a term too many
+    (2.1, rf" *[-+*] *(?:\d+\b|{_NAMED})|\b(?:Math\.)?abs\b", ""),  # a term too many
+    (2.2, rf"(^[ \t]*+|=> *\{{ *+)(?={_TERM}(?: *[-+*?:] *{_TERM})*;? *(?:$|\}}))", r"\1return "),
+    (2.25, rf"{_INDENT}(?={_LOOP})", r"\1@ = 0§\n\1|\1@ = []§\n\1", _TOTAL),  # a missing reset
+    (2.25, rf"^[ \t]*{_LOOP}(?=\n+([ \t]+))", r"\0\n\1@ = 0§", _TOTAL),
     (2.3, rf"(?<!\w)\({_SUM}\)(?! *%)", r"\0 % 3"),
     (2.4, _SUM, r"(\0)|(\0) % 3"),
-    (2.6, rf"^[ \t]*{_STATEMENT}|\b\d+ *[+*] *|\b(?:Math\.)?abs\b|\bnot +|!(?!=)", ""),
+    (2.6, rf"^[ \t]*{_STATEMENT}|\b\d+ *[+*] *|\bnot +|!(?!=)", ""),
     (2.7, r"\b0(\b.*)\b1(\b.*)\b2\b", r"1\12\23"),  # shapes that count from 0
     (2.8, _ADDS, r"\0 + @", _UNUSED),  # points that are left out
     (2.9, _ADDS, r"\0 + @[#]|\0 + @(#)", _UNUSED, _KEY),
     (3, rf"({_TERM})( *[-,] *)({_TERM})", r"\3\2\1"),
-    (2.2, rf"{_INDENT}({_TERM}(?: *[-+*?:] *{_TERM})*){_END}", r"\1return \2"),
-    (3.5, rf" *[-+] *{_NAMED}", ""),
     (3.5, rf"({_NAMED})( *===? *)({_NAMED})", r"@[\1]\2\3|\1\2@[\3]|@[\1]\2@[\3]", _TABLE),
+    (3.55, rf"(?:{_ADDS})(?<![ =]\d)", r"\0 + 1|\0 + 3|\0 + 6"),
     (3.6, _ADDS, r"\0 + @", rf"(?:\+=?|let|const|var) *({_NAMED})"),
-    (3.3, _ADDS, r"\0 + 1|\0 + 3|\0 + 6"),
     (3.8, _VALUE, r"\0 + 1|\0 - 1|\0 * 3|\0 % 3"),
 ]
 _IN_PYTHON: list[Slip] = [
     *_IN_BOTH,
     (1, rf"== *\(({_TERM}) or ({_TERM})\)", r"in (\1, \2)"),
     (1.5, r"\.read\(\)|(?<!strip\(\))(?=\.split\()", r"\0.strip()"),
+    (1.9, rf"((?:split|strip|read|readlines)\()(?:{_STRING}|\d+)", r"\1"),
     (2.1, r"^[ \t]*+(?=\S)", "@", r"^([ \t]*+)\S"),  # the depth of another line
     (2.2, r"\.readlines\(\)", ".read().splitlines()"),
-    (1.9, rf"((?:split|strip|read|readlines)\()(?:{_STRING}|\d+)", r"\1"),
     (2.5, rf"\b(?:set|sorted|str)\(({_NAMED})\)", r"\1"),
     (2.5, rf"\b(?:map|zip|filter){_BRACKETS}|(?<== )\(.* for .*\)", r"list(\0)"),  # read only once
     (2.8, rf"{_INDENT}(?=for .* in (\w+))", r"\1\2.seek(0)\n\1"),
@@ -75,14 +75,13 @@ _IN_JAVASCRIPT: list[Slip] = [
     *_IN_BOTH,
     (1, rf"\bcase +({_TERM}) *(?:\|\||,) *", r"case \1: case "),
     (1.2, rf"((?:\bif *\(|&&|\|\|) *{_NAMED} *)=(?![=>])", r"\1@", "(===?)"),
-    (1.3, r"\b(?:let|var) \w+(?=;? *$)", r"\0 = 0"),
     (1.2, rf"{_INDENT}(?!case|break|return).*[^\s:{{] *$(?=\s*(case|default)\b)", r"\0\n\1break§"),
     (1.2, r"(\bcase.*: *(?!.*(break|return))\S.*?);?(?= *$)", r"\1; break;"),
+    (1.3, r"\b(?:let|var) \w+(?=;? *$)", r"\0 = 0"),
     (1.5, r"(?<!trim\(\))\.split\(", r".trim()\0"),
     (1.5, rf"\(({_SUM})(\) *% *3)", r"(\1 + 3\2"),  # `%` keeps the sign
     (2.5, rf"(?<=split\(){_STRING}", r"/\r?\N/"),
     (2.5, r"(^[ \t]*\}|\.reduce\(.*)(?=\)+;? *$)", r"\0, 0"),  # where `reduce` starts
-    (2.5, r"=> *\{ *+(?=.*\})", r"\0return "),
     (2.5, rf"readFileSync\((?:{_INSIDE}|{_BRACKETS})*+", r'\0, "utf8"'),
     (2.7, rf"^(?P<gone>[ \t]*({_STATEMENT}))\s*\n(?P<here>([ \t]*)\}}.*)", r"\3\n\4\2"),
     (2.9, r"^([ \t]+)\S.*(?=\n[ \t]*\};? *$)", r"\0\n\1return @§", _ASSIGNED),

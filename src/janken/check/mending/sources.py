@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Mapping
-from itertools import chain
 from pathlib import Path
 
 from janken.check.case import Case
@@ -17,7 +16,7 @@ from janken.text import BOM, decode_file
 Patch = Mapping[tuple[Path, int], str]  # new code for lines, by their files and indexes
 
 _MOST_CHARACTERS = 30_000  # in a file that is edited
-_CODE_CELL = re.compile(r'(?s)"cell_type": "code".*?"source": \[\r?\n(.*?\n) *\]')
+_CODE_CELL = re.compile(r'(?s)_type": "code".*?"source": \[\r?\n(( *"(\\.|[^"\\])*",?\r?\n)+)')
 _ABSOLUTE_PATH = re.compile(rb"""["'`](?:[/~$]|[A-Za-z]:)[^"'`\n]*""")
 
 
@@ -36,10 +35,10 @@ class Source:
         self._is_a_notebook = path.suffix.lower() == ".ipynb"
         self._code = dict(enumerate(self._lines))
         if self._is_a_notebook:
-            cells = [cell.span(1) for cell in _CODE_CELL.finditer(text)]
-            inside = (range(text.count("\n", 0, a), text.count("\n", 0, b)) for a, b in cells)
             self._code = {
-                n: json.loads(self._lines[n].strip(" ,")).rstrip() for n in chain(*inside)
+                index: json.loads(self._lines[index].strip(" ,")).rstrip()
+                for cell in _CODE_CELL.finditer(text)
+                for index in range(*(text.count("\n", 0, end) for end in cell.span(1)))
             }
         if path in case.setup.files:  # the guide is pasted into it
             form = case.probes[-1].form

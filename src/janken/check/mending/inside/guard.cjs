@@ -70,9 +70,9 @@ async function load(name, importer) {
     }));
   }
   const value = Module._load(file, null, file === process.argv[1]);
-  const exported = Object.entries({ ...value, default: value });
-  return new vm.SyntheticModule(exported.map(([key]) => key), function () {
-    exported.forEach((entry) => this.setExport(...entry));
+  const exported = { ...value, default: value };
+  return new vm.SyntheticModule(Object.keys(exported), function () {
+    for (const key in exported) this.setExport(key, exported[key]);
   });
 }
 
