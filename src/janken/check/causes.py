@@ -32,16 +32,14 @@ def explain(answer: Behaviour, failing: Probe) -> Fault:
     number = answer.number_in(evidence.ask(failing))
     if number and number.text.isdigit() and len(number.text) > MOST_DIGITS:
         return answer.fault("joined-as-text", "it prints a row of digits, and no sum", probe)
-    if number and number.series.label is None:
-        return answer.fault("no-answer", f"it {answer.failure(failing)}", failing)
+    if all(answer.on(each) is None for each in known) or (number and number.series.label is None):
+        probe = probe if answer.on(probe) is None else failing
+        return answer.fault("no-answer", f"it {answer.failure(probe)}", probe)
     right = {kind: kind.points(answer.part) for kind in KINDS}
     if cause := wrong_sum(answer, probe.form, right):
         return answer.fault(*cause, probe, right)
     cells = {p.rounds[0]: (total := answer.on(p)) and total // len(p.rounds) for p in singles}
     table = {kind: points for kind, points in cells.items() if points is not None}
-    failure = answer.failure(probe)
-    if not table and all(answer.on(each) is None for each in known):
-        return answer.fault("no-answer", f"it {failure}", probe)
     if table and (silent := [p for p in singles if answer.is_wrong(p) and answer.on(p) is None]):
         kinds = listing([str(each.rounds[0]) for each in silent], "and")
         seen = f"on {kinds} it {answer.failure(silent[0])}"
@@ -104,9 +102,8 @@ def _sums(probe: Probe, table: Table, extra: int) -> Iterator[tuple[Cause, int]]
 
 
 def _unexplained(answer: Behaviour, probe: Probe) -> Cause:
-    *before, last = probe.rounds
-    failure = answer.failure(probe)
-    if not before or answer.evidence.needs_full_size:
+    before, last, failure = probe.rounds[:-1], probe.rounds[-1], answer.failure(probe)
+    if not (before and answer.is_right(Probe(before, probe.form))):
         return "unnamed", f"it {failure}"
     if answer.on(probe) == last.points(answer.part):
         return "total-reset", f"the total starts again at {last}"
