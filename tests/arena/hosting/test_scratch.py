@@ -1,5 +1,6 @@
 """What a bot writes reaches neither the user's files, nor another seat, nor its next match."""
 
+import errno
 import os
 import sqlite3
 import sys
@@ -27,7 +28,7 @@ COUNTER = """
         return 1 if n == obs.step else 2
     """
 KEEPS_ITS_SHAPE = "echo {} > s.txt; sleep 0.05; while read line; do cat s.txt; done"
-IMPORTS = "import mmap, os, shutil, sqlite3, subprocess, tempfile\nfrom pathlib import Path\n"
+IMPORTS = "import mmap, os, shutil, sqlite3, subprocess, sys, tempfile\nfrom pathlib import Path\n"
 
 
 @pytest.fixture
@@ -133,7 +134,7 @@ def test_no_path_leads_to_an_original(project, any_system, path):
         "os.makedirs('../data/new/er'); os.chmod('deep/er/m.txt', 0o400); os.remove('m.txt')",
         "Path('deep/er/m.txt').touch(); os.chdir('deep'); os.remove('../m.txt'); os.chdir('..')",
         "os.system('echo 2 > m.txt')",
-        "subprocess.run(['sed', '-i', 's/1/2/', 'm.txt'])",
+        """subprocess.run([sys.executable, '-c', 'open("m.txt", "w")'])""",
     ],
 )
 def test_no_way_of_writing_reaches_an_original(project, any_system, change):
@@ -166,6 +167,18 @@ def test_a_program_reaches_no_original(project, any_system, path):
     assert twice(Program(("sh", os.path.abspath(script)), os.getcwd()), project) == ["RPP", "RPP"]
 
 
+def test_a_script_that_is_run_as_a_command_counts_afresh(project, any_system):
+    script = """
+        import sys
+        for _ in sys.stdin:
+            n = int(open("m.txt").read())
+            open("m.txt", "w").write(str((n + 1) % 3))
+            print("RPS"[n])
+        """
+    program = Program((sys.executable, write("count.py", script)), os.getcwd())
+    assert twice(program, project) == ["PSR", "PSR"]
+
+
 def test_a_program_is_told_of_no_original(project, any_system):
     script = 'echo 2 > "$0"; echo 2 > ../data/m.txt; yes paper'
     program = Program(("sh", "-c", script, os.path.abspath("m.txt")), os.getcwd())
@@ -184,6 +197,15 @@ def test_a_module_that_a_bot_wrote_is_forgotten(folder, any_system, monkeypatch)
     with Seats(terms(), Hosting()) as seats:
         played = [solo_in(seats, write(f"bot{n}.py", source.format(n))) for n in (1, 2)]
     assert [one.letters for one in played] == ["PPP", "SSS"]
+
+
+def test_a_disk_without_links_gets_copies(project, monkeypatch):
+    def refuse(*paths):
+        raise OSError(errno.EOPNOTSUPP, "not supported")
+
+    monkeypatch.setattr(mirror, "_link", refuse)
+    signs = "int(open('deep/er/m.txt').read()) + int(open('../data/m.txt').read())"
+    assert twice(write("bot.py", "open('notes', 'w')\n" + agent(signs)), project) == ["SSS"] * 2
 
 
 def test_python_2_reaches_no_original(project, any_system):

@@ -56,6 +56,7 @@ class Mirror:
     def __init__(self, root: str) -> None:
         self.root = root
         self.layout: Layout = {}
+        self.lacks_links = False  # as it does where the user works on a network drive of Windows
         self._laid: dict[str, object] = {}
 
     def place_of(self, path: str) -> str:
@@ -65,7 +66,9 @@ class Mirror:
     def original_of(self, place: str) -> str:
         """A path outside the mirror is returned as it is."""
         path = place.removeprefix(self.root)
-        return f"{path[1]}:{path[2:]}" if sys.platform == "win32" and path != place else path
+        if sys.platform != "win32" or path == place:
+            return path
+        return f"{path[1]}:{path[2:]}" if path[2:3] in (os.sep, "") else os.sep + path
 
     def lay(self, layout: Layout) -> list[str]:
         """Make anew whatever differs from the layout, and return those paths."""
@@ -80,8 +83,10 @@ class Mirror:
                 except (FileNotFoundError, PermissionError):  # nor could the bot have read it
                     pass
                 except OSError as error:
-                    cause = f"this could not be copied for a bot to write to: {error.strerror}"
-                    raise JankenError(cause, printable(path)) from None
+                    if entry[0] not in ("link", "alias"):
+                        cause = f"this could not be copied for a bot to write to: {error.strerror}"
+                        raise JankenError(cause, printable(path)) from None
+                    self.lacks_links = True
                 self._laid[path] = entry, _stamp(place)
             for name in os.listdir(place) if entry[0] == "folder" else ():
                 if os.path.join(path, name) not in layout:
@@ -96,6 +101,8 @@ class Mirror:
             Path(place).write_bytes(at_home(Path(path).read_bytes(), self.place_of(source)))
         elif kind != "copy" and not (HARD_LINKS and os.path.isfile(source)):
             _link(self.place_of(source) if kind == "alias" else source, place)
+            if kind == "link":
+                os.stat(place)  # a junction can be made to where it cannot lead
         elif kind == "link" and os.stat(source).st_dev == os.stat(self.root).st_dev:
             os.link(source, place)
         else:

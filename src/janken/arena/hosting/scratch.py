@@ -87,6 +87,11 @@ class Scratch:
             return Place(folder, needs.working)
         if isinstance(bot, Program) and not self._may_trap:
             self._copy_all(bot, needs)
+        mirror = self._mirror_for(needs) if needs.is_mirrored else None
+        if mirror and mirror.lacks_links and not needs.is_whole:
+            self._copy_all(bot, needs)
+            self._idle.append(mirror)
+            mirror = self._mirror_for(needs)
         own = (self._folder, *needs.folders)
         guard = {
             "folder": folder,
@@ -100,7 +105,6 @@ class Scratch:
             "is_mirrored": needs.is_mirrored,
             "is_whole": needs.is_whole,
         }
-        mirror = self._mirror_for(needs) if needs.is_mirrored else None
         return Place(folder, needs.working, mirror, guard, self._may_trap)
 
     def learn(self, bot: Bot, place: Place) -> bool:
