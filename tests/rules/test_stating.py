@@ -409,3 +409,36 @@ def test_tables_load_with_their_flags_and_are_never_misread_without(start):
         except RulesError:
             continue
         assert wins(rules) == expected, written
+
+
+@pytest.mark.parametrize(
+    ("table", "columns"),
+    [(GAMES_WON, None), ("a,b,wins,losses / A,B,60,40 / A,C,450,550 / B,C,2,0", "a,b,wins,losses")],
+)
+@pytest.mark.parametrize(
+    "ranking",
+    [
+        "Final ranking: / Rank,Name,Won / 1,C,550 / 2,A,510 / 3,B,42",
+        "rank,name,wins,losses / ,C,550,452 / ,A,510,590 / ,B,42,60",
+        "Name,Rate,Won,Lost / C,54.9%,550,452 / A,46.4%,510,590 / B,41.2%,42,60",
+    ],
+)
+def test_a_ranking_below_the_table_is_left_out_and_named(table, columns, ranking):
+    rules = read(f"{table} /  / {ranking}", cells="counts", columns=columns)
+    assert wins(rules) == pytest.approx(FROM_GAMES_WON)
+    assert "the text on line 6" in rules.notices[-1]
+
+
+def test_an_empty_line_ends_no_table_that_goes_on():
+    spaced = "a,b,wins,losses /  / A,B,60,40 /  / B,C,2,0 /  / C,A,550,450"
+    assert wins(read(spaced)) == pytest.approx(FROM_GAMES_WON)
+    with pytest.raises(RulesError, match="this row needs"):
+        read("a,b,wins,losses / A,B,60,40 /  / Week 2 / B,C,2,0 / C,A,550,450")
+    with pytest.raises(RulesError, match="'E' has no column"):
+        read(",A,B /  / A,,W /  / B,L, /  / E,W,L")
+
+
+def test_a_name_that_is_cut_short_can_be_settled_either_way():
+    choices = question(",A,B,Agent-10 / A,,W,L / B,L,,W / Agent-100,W,L,").choices
+    offered = [choice.keywords["read"] for choice in choices]
+    assert {"Agent-10": "Agent-100"} in offered and {"Agent-100": "Agent-10"} in offered

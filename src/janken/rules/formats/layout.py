@@ -71,7 +71,7 @@ class _Layout:
         for row in lone_rows:
             self._take_lone_row(row, row.at(frame.left))
         for column in sorted(self._labels.keys() - self.shapes):
-            self._take_lone_column(column, self._labels[column], header_line)
+            self._take_lone_column(column, self._labels[column], header_line, lone_rows)
         while len(self.shapes) > 2 and self._ends_in_totals():
             self.left_out.append(f"the row {quote(self.shapes.popitem()[1].at(frame.left))}")
 
@@ -86,7 +86,11 @@ class _Layout:
         """Gives back the rows that have no column."""
         labels, lone = list(reversed(self._labels.items())), []
         column_of = {spell(x): column for spell in (bare, strict_fold) for column, x in labels}
-        for row in rows:
+        wanted = {column for column, label in labels if not is_remark(label)}
+        for place, row in enumerate(rows):
+            if self.shapes.keys() >= wanted and place and self._heads_another(rows[place - 1], row):
+                self.notes += rows[place:]
+                break
             if label := row.at(self._left):
                 if not (label := self._name(label, "row")):
                     continue
@@ -96,6 +100,12 @@ class _Layout:
             elif self.shapes.setdefault(column, row) is not row:
                 self._faults.add(f"the row {quote(label)} is given twice", label, line=row.line)
         return lone
+
+    def _heads_another(self, above: Row, row: Row) -> bool:
+        """Whether it is a title or headings after an empty line, as a ranking of the shapes has."""
+        is_apart = row.line > above.line + 1 and not any(text[:1].isdigit() for text in row.cells)
+        cells = (text for own in self.shapes.values() for text in own.cells if text)
+        return is_apart and {*row.cells}.isdisjoint(cells)
 
     def _take_lone_row(self, row: Row, label: str) -> None:
         cells = ((row.at(column), self._labels[column]) for column in self.shapes)
@@ -112,7 +122,7 @@ class _Layout:
             like = get_close_matches(label[:LONGEST_QUOTE], unpaired, n=1, cutoff=0)
             self._ask(f"the row {quote(label)} has no column of that name", label, row.line, *like)
 
-    def _take_lone_column(self, column: int, label: str, line: int) -> None:
+    def _take_lone_column(self, column: int, label: str, line: int, lone: list[Row]) -> None:
         cells = {row.at(self._left): x for row in self.shapes.values() if (x := row.at(column))}
         is_prose = cells and not any(self._is_a_result(cells[name], label, name) for name in cells)
         is_last = column + 1 == self._end and len(cells) == len(self.shapes)
@@ -123,7 +133,8 @@ class _Layout:
         elif is_last and self._is_half(-1):
             self.shapes[column] = Row(line, [*[""] * self._left, label])
         else:
-            self._ask(f"the column {quote(label)} has no row of that name", label, line)
+            like = get_close_matches(label[:LONGEST_QUOTE], [r.at(self._left) for r in lone], n=1)
+            self._ask(f"the column {quote(label)} has no row of that name", label, line, *like)
 
     def _ask(self, cause: str, label: str, line: int, *like: str) -> None:
         choices = [Choice(f"{quote(label)} is {quote(x)}", {"read": {label: x}}) for x in like]

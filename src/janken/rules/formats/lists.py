@@ -6,6 +6,7 @@
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from itertools import chain, combinations, product
@@ -171,7 +172,8 @@ class _List:
         labels = {c: x for c, x in self._labels.items() if stated(x) != "skip"}
         senses = {c: "" for c in labels if _lists_shapes(rows, c, left)}
         senses |= {c: _SENSES[role] for c in labels if (role := role_of(labels[c])) in _SENSES}
-        self._faults.offer(*meanings_of(labels[c] for c in senses), ROWS_DO["defend"])
+        unstated = (labels[column] for column in senses if not stated(labels[column]))
+        self._faults.offer(*meanings_of(unstated), ROWS_DO["defend"])
         if any(alone(stated(label)).kind == "number" for label in labels.values()):
             senses = {}  # words do not go with figures
         senses |= {column: stated(label) for column, label in labels.items() if stated(label)}
@@ -201,11 +203,7 @@ class _List:
             return self._faults.offer(OTHER_COLUMNS)
         ties = [c for c, x in self._labels.items() if role_of(x) == "ties" and "wins" in columns]
         columns = columns | {"ties": ties[0]} if {*ties} - {*columns.values()} else columns
-        # What follows the last result and an empty line is a note, or another table.
-        last = max((r.line for r in self._rows if any(map(r.at, columns.values()))), default=0)
-        if last and last + 1 not in (row.line for row in self._rows):
-            self._unread += (row for row in self._rows if row.line > last)
-            self._rows = [row for row in self._rows if row.line <= last]
+        self._end_with_the_pairs(sides, [*columns.values()])
         heading = self._header.at(columns.get("rate", columns.get("result", -1)))
         cells = {"rate": "rates", "multiplier": "multipliers"}.get(role_of(heading), "")
         meaning = self._cells(columns.values())
@@ -231,6 +229,20 @@ class _List:
                 self._faults.add(cause, *pair, line=row.line, choices=[COUNTS, OTHER_COLUMNS])
         self._read_grid(dict.fromkeys(chain(*texts)), texts, used := [*sides, *columns.values()])
         return self._leave_out(used, OTHER_COLUMNS)
+
+    def _end_with_the_pairs(self, sides: tuple[int, int], results: list[int]) -> None:
+        """What follows the last pair and an empty line is a note, or a table such as a ranking."""
+        uses = Counter(row.at(side) for row in self._rows for side in sides)
+
+        def is_a_pair(row: Row) -> bool:
+            one, other = map(row.at, sides)
+            are_names = one and other and (alone(one).kind, alone(other).kind).count("number") != 1
+            return bool(are_names and uses[one] + uses[other] > 2 and any(map(row.at, results)))
+
+        last = next((row.line for row in reversed(self._rows) if is_a_pair(row)), 0)
+        if last and last + 1 not in (row.line for row in self._rows):
+            self._unread += (row for row in self._rows if row.line > last)
+            self._rows = [row for row in self._rows if row.line <= last]
 
     def _columns_by_heading(self, sides: tuple[int, int]) -> Columns:
         """Counts, else a win rate, else the only column, or the only one headed as a result."""
