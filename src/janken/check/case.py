@@ -53,6 +53,8 @@ class Case:
         run, waited = evidence.seen[evidence.own].run, before.seen[before.opening].run.waits
         if run.crashed and not (waited and run.waits):
             return False
+        if run.drained_input and not any(out.run.drained_input for out in before.seen.values()):
+            return False  # as `open(0)` does, it takes the probe where its owner gives none
         self._mended_parts = report.parts
         return True
 
