@@ -9,7 +9,7 @@ from typing import Any
 from janken.arena import Forfeit, Rating, TournamentResult
 from janken.arena.settings import REPEAT, THROWS, TIMEOUT
 from janken.cli.options import add_json, add_rules, load_rules, seconds, takes_file
-from janken.cli.progress import progress_bar
+from janken.cli.output import progress_bar
 from janken.machine import join_command
 from janken.text import printable
 

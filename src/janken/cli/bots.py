@@ -12,8 +12,7 @@ from janken.arena.display import Grid
 from janken.bots import SUMMARIES
 from janken.cli import arena_common as common
 from janken.cli.options import add_json, takes_file
-from janken.cli.output import print_json, print_table
-from janken.cli.progress import progress_bar
+from janken.cli.output import print_json, print_table, progress_bar
 from janken.hand_ins import left_out_lines
 from janken.text import counted
 

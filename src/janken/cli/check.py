@@ -13,8 +13,7 @@ from janken.check import Answer, Mark, Report, check_all, check_class, left_out
 from janken.check.api import TIMEOUT
 from janken.check.report import summary
 from janken.cli.options import add_json, seconds, takes_file
-from janken.cli.output import print_json, print_table
-from janken.cli.progress import progress_bar
+from janken.cli.output import print_json, print_table, progress_bar
 from janken.hand_ins import left_out_lines
 from janken.text import counted
 

@@ -12,8 +12,7 @@ from janken.cli.options import (
     stated_flags,
     takes_file,
 )
-from janken.cli.output import notice, print_json, print_table
-from janken.cli.progress import progress_bar
+from janken.cli.output import notice, print_json, print_table, progress_bar
 from janken.machine import join_command
 from janken.rules import Rules, figures
 from janken.rules.advice import amount, percent, span, varying

@@ -6,8 +6,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from janken.cli.options import add_json, takes_file
-from janken.cli.output import notice, print_json, print_table
-from janken.cli.progress import progress_bar
+from janken.cli.output import notice, print_json, print_table, progress_bar
 from janken.errors import InputError
 from janken.guide.model import Guide
 from janken.guide.rounds import PARTS

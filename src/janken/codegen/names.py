@@ -1,4 +1,4 @@
-"""How a rule set's words appear in source code: as literals, in comments, and as type names."""
+"""How a rule set appears in Python and TypeScript alike: as literals, lists and type names."""
 
 import builtins
 import json
@@ -6,7 +6,8 @@ import keyword
 import os
 import re
 import unicodedata
-from collections.abc import Container, Iterable
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
 
 from janken.machine import join_command
 from janken.rules import Rules
@@ -28,6 +29,8 @@ TAKES_A_SKIN_TONE = re.compile(
 _OTHER_EMOJI = re.compile(
     "[\u203c\u2049\u2139\u2194\u25fb-\u25fe\u2934\u2935\u3030\u303d\U0001f000-\U0001faff]"
 )
+
+_WIDTH = 88  # without the indent
 
 
 def literal(text: str) -> str:
@@ -104,3 +107,34 @@ def free_name(name: str, taken: Container[str]) -> str:
     while name in taken:
         name += "_"
     return name
+
+
+def filled(items: Iterable[str], indent: str) -> str:
+    """Items with spaces between them, filled into indented lines."""
+    lines = [""]
+    for item in items:
+        if lines[-1] and len(lines[-1]) + len(item) > _WIDTH:
+            lines.append("")
+        lines[-1] += f"{item} "
+    return "\n".join(indent + line.rstrip() for line in lines)
+
+
+def bracketed(items: Iterable[str], step: str, depth: int = 0, brackets: str = "[]") -> str:
+    """Items in brackets, on one line if they are few. `step` is one level of indent."""
+    items = list(items)
+    opening, closing = brackets[0], brackets[1]
+    if len(line := ", ".join(items)) <= _WIDTH * 2 // 3:
+        return opening + line + closing
+    lines = filled((f"{item}," for item in items), step * (depth + 1))
+    return f"{opening}\n{lines}\n{step * depth}{closing}"
+
+
+def wins_of(rules: Rules) -> Iterator[tuple[str, str, list[str], float]]:
+    """Every win, in rows of a winner, a verb, the losers and the stake. The words are literals."""
+    for winner in rules.shapes:
+        losers = defaultdict(list)
+        for loser in rules.shapes:
+            if verb := rules.verb(winner, loser):
+                losers[verb, rules.stake(loser, winner)].append(literal(loser))
+        for (verb, stake), them in losers.items():
+            yield literal(winner), literal(verb), them, stake

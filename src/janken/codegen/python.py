@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from janken.codegen import python_parts as parts
-from janken.codegen.names import TypedSpellings, command, free_name, literal, type_names
+from janken.codegen.names import (
+    TypedSpellings,
+    bracketed,
+    command,
+    free_name,
+    literal,
+    type_names,
+    wins_of,
+)
 from janken.codegen.overloads import Overload, Positions, Table, plan_overloads
-from janken.codegen.tables import bracketed, wins_of
 from janken.rules import Rules
 from janken.text import printable
 

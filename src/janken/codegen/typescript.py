@@ -11,14 +11,16 @@ from string import Template
 from janken.codegen import typescript_parts as parts
 from janken.codegen.names import (
     TypedSpellings,
+    bracketed,
     camel_case,
     command,
+    filled,
     free_name,
     literal,
     styles_of,
     type_names,
+    wins_of,
 )
-from janken.codegen.tables import bracketed, filled, wins_of
 from janken.rules import Outcome, Rules
 from janken.rules.spelling import SKIN_TONES, unstyled
 

@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from janken.arena.botfiles.cells import source_of, written_by
-from janken.arena.botfiles.formats import Signs
-from janken.arena.botfiles.outline import Outline
+from janken.arena.botfiles.formats import Outline, Signs
 from janken.arena.guest.python2 import syntax
 from janken.errors import InputError
 from janken.machine import outside_libraries

@@ -12,8 +12,7 @@ from typing import Any
 
 from janken.arena.botfiles.cells import source_of, written_by
 from janken.arena.botfiles.choosing import borrowers, entry_of, with_notebooks_opened
-from janken.arena.botfiles.formats import Signs
-from janken.arena.botfiles.outline import Outline
+from janken.arena.botfiles.formats import Outline, Signs
 from janken.arena.guest.python2 import semantics, syntax
 from janken.errors import InputError
 from janken.hand_ins import LARGEST_UNPACKED, files_in, is_archive, is_archive_name, is_litter

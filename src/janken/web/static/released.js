@@ -2,7 +2,7 @@
 
 /** @import { Rules } from "./api.js" */
 /** @import { Game, Setup } from "./game.js" */
-import { patched } from "./patch.js";
+import { patched } from "./history.js";
 import { Stored } from "./store.js";
 
 /**
