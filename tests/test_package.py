@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 import pytest
 
 import janken
-from janken import arena, balance, bots, codegen, guide, referee
+from janken import arena, balance, bots, codegen, rules
 from tests.helpers import ROOT
 
 MAY_IMPORT = {
@@ -77,7 +77,7 @@ def test_importing_janken_needs_only_the_standard_library():
     assert subprocess.check_output([sys.executable, "-S", "-c", code], cwd=ROOT / "src") == b"win\n"
 
 
-@pytest.mark.parametrize("package", [janken, guide, referee, arena, bots])
+@pytest.mark.parametrize("package", [janken, rules, arena, bots])
 def test_names_that_load_late_are_there_like_any_other(package):
     assert set(package.__all__) <= set(dir(package))
     assert all(hasattr(package, name) for name in package.__all__)

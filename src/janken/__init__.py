@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from janken import lazy
 from janken.errors import GuideError, InputError, JankenError, RulesError
-from janken.guide import Round
-from janken.referee import TYPED_NAMES, Shape
+from janken.guide.rounds import Round
+from janken.referee import Shape
 from janken.rules import Outcome, Rules
 
 if TYPE_CHECKING:
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     )
 
 # Scoring needs no typed referee, and refereeing no reader of guides.
-lazy.offer(__name__, {"Guide": "janken.guide.model", **TYPED_NAMES})
+_TYPED = ("Move", "Paper", "Rock", "Scissors", "WhoWins", "score_round", "shape_for", "who_wins")
+lazy.offer(__name__, Guide="janken.guide.model", **dict.fromkeys(_TYPED, "janken.referee.typed"))
 
 __version__ = "0.2.0"
 

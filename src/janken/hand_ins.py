@@ -8,7 +8,7 @@ import os
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -266,15 +266,16 @@ def _wanted(found: Iterable[_Member | None]) -> list[_Member]:
     fits = len(members) <= MOST_FILES and sum(one.size for one in members) <= LARGEST_UNPACKED
     if fits and all(one.open and not one.name.endswith("/pyvenv.cfg") for one in members):
         return members
-    names = [one.name for one in members]
-    exists = {*names, *map(os.path.dirname, names)}.__contains__
-    around_all = len(os.path.commonpath(names))  # such a folder is the hand-in itself
+    own = set(own_among([one.name for one in members]))
+    return [one for one in members if one.name in own]
 
-    def is_own(member: _Member) -> bool:
-        folders = (f for f in _folders_above(member.name) if len(f) > around_all)
-        return not any(_is_spare(folder, exists) for folder in folders)
 
-    return list(filter(is_own, members))
+def own_among(paths: Collection[str]) -> list[str]:
+    """Those in no spare folder. An archive of a whole project also holds `.git` and libraries."""
+    exists = {*paths, *map(os.path.dirname, paths)}.__contains__
+    around_all = len(os.path.commonpath([*paths] or [""]))  # such a folder is the hand-in itself
+    above = ((path, [f for f in _folders_above(path) if len(f) > around_all]) for path in paths)
+    return [path for path, folders in above if not any(_is_spare(f, exists) for f in folders)]
 
 
 def _folders_above(path: str) -> Iterator[str]:

@@ -1,11 +1,10 @@
 """Lets a package offer names whose modules load only when the name is first used."""
 
 import sys
-from collections.abc import Mapping
 from importlib import import_module
 
 
-def offer(package: str, homes: Mapping[str, str]) -> None:
+def offer(package: str, **homes: str) -> None:
     """Give a package each name in `homes`, from the module that stands beside the name."""
     namespace = vars(sys.modules[package])
 

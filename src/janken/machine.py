@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from janken.errors import JankenError
 
@@ -33,15 +33,6 @@ def holds_libraries(
     is_named = os.path.basename(folder) in ("node_modules", "site-packages")
     marks = (f"{os.fspath(folder)}/{mark}" for mark in ("pyvenv.cfg", "conda-meta"))
     return is_named or any(map(exists, marks))
-
-
-def outside_libraries(paths: Collection[str]) -> list[str]:
-    """Those of an archive's paths that lie in no folder that holds libraries."""
-    above = {path: [path[:at] for at, c in enumerate(path) if c == "/"] for path in paths}
-    folders = {folder for each in above.values() for folder in each}
-    known = {*paths, *folders}
-    libraries = {folder for folder in folders if holds_libraries(folder, known.__contains__)}
-    return [path for path in paths if libraries.isdisjoint(above[path])]
 
 
 def split_command(line: str) -> list[str]:

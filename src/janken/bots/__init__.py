@@ -14,7 +14,7 @@ from janken.bots.simple import BeatLast, Constant, Copy, Frequency, Markov, Nash
 if TYPE_CHECKING:
     from janken.bots.champion import Champion
 
-lazy.offer(__name__, {"Champion": "janken.bots.champion"})  # it loads NumPy
+lazy.offer(__name__, Champion="janken.bots.champion")  # it loads NumPy
 
 __all__ = [
     "SUMMARIES",

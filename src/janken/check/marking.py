@@ -15,7 +15,7 @@ from janken.check.programs import TEST_OR_HEADER, sources_in, why_no_solution
 from janken.check.report import EITHER_PART, Report
 from janken.check.workspace import Scratch
 from janken.errors import InputError
-from janken.guide import Guide
+from janken.guide.model import Guide
 from janken.guide.rounds import PARTS
 from janken.hand_ins import HandIn, hand_ins, write_files
 from janken.text import file_trouble, printable, some

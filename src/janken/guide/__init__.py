@@ -5,15 +5,3 @@ real files quickly, and about saying what is wrong with them:
 
     counting -> reading (with stretches) -> tally (with lines) -> model -> explain, mistakes
 """
-
-from typing import TYPE_CHECKING
-
-from janken import lazy
-from janken.guide.rounds import Round
-
-if TYPE_CHECKING:
-    from janken.guide.model import Guide
-
-lazy.offer(__name__, {"Guide": "janken.guide.model"})
-
-__all__ = ["Guide", "Round"]

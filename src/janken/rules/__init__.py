@@ -9,10 +9,7 @@ if TYPE_CHECKING:
     from janken.rules.questions import Choice, Notice, Question
     from janken.rules.table import Table
 
-lazy.offer(
-    __name__,
-    {"Table": "janken.rules.table"}
-    | dict.fromkeys(("Choice", "Notice", "Question"), "janken.rules.questions"),
-)
+_ASKING = ("Choice", "Notice", "Question")
+lazy.offer(__name__, Table="janken.rules.table", **dict.fromkeys(_ASKING, "janken.rules.questions"))
 
 __all__ = ["CLASSIC", "OUTCOMES", "Choice", "Notice", "Outcome", "Question", "Rules", "Table"]

@@ -10,7 +10,7 @@ from janken.arena.botfiles.cells import source_of, written_by
 from janken.arena.botfiles.formats import Outline, Signs
 from janken.arena.guest.python2 import syntax
 from janken.errors import InputError
-from janken.machine import outside_libraries
+from janken.hand_ins import own_among
 from janken.text import printable, quote, some, suggestion
 
 # With the names that a second download or a resubmission gets, as in `main (1).py`.
@@ -18,7 +18,6 @@ _USUAL_NAME = re.compile(r"(?:.*_\d+_)?(main|submission)(?:-\d+| ?\(\d+\))?\.py"
 _TOOLS = re.compile(r"(test_.*|.*_test|tests?|conftest|setup)\.py")
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import) +([\w.]+)")
 _READS_LINES = re.compile(r"\bstdin\b|\binput\(")
-_HIDDEN = re.compile(r"(^|/)\.[^/]*/")
 _MARKS = (b"#!", BOM_UTF8 + b"#!")
 _MOST_LISTED = 30
 
@@ -91,7 +90,7 @@ def _bots(scripts: list[_Script]) -> list[str]:
 
 def program_among(files: Mapping[str, bytes]) -> str:
     """The file with a `#!` line that plays for a hand-in with no Python bot, or else ""."""
-    programs = [path for path in _own(files) if files[path].startswith(_MARKS)]
+    programs = [path for path in own_among(files) if files[path].startswith(_MARKS)]
     for script in _scripts_in(files) if programs else ():
         is_a_program = script.path in programs and _READS_LINES.search(script.source)
         if script.is_clearly_a_bot and (script.signs or not is_a_program):
@@ -104,7 +103,7 @@ def program_among(files: Mapping[str, bytes]) -> str:
 
 def with_notebooks_opened(files: dict[str, bytes]) -> dict[str, bytes]:
     """The files, and what their notebook writes if no Python file among them is a bot."""
-    notebooks = [path for path in _own(files) if path.lower().endswith(".ipynb")]
+    notebooks = [path for path in own_among(files) if path.lower().endswith(".ipynb")]
     if not notebooks or any(script.is_clearly_a_bot for script in _scripts_in(files)):
         return files
     writers = [path for path in notebooks if re.search(b"%%(write)?file", files[path])]
@@ -143,12 +142,7 @@ def _lender(script: _Script, scripts: list[_Script]) -> _Script | None:
 
 
 def _scripts_in(files: Mapping[str, bytes]) -> list[_Script]:
-    return [_Script(path, files[path]) for path in _own(files) if path.lower().endswith(".py")]
-
-
-def _own(files: Mapping[str, bytes]) -> list[str]:
-    """An archive of a whole project also holds `.git`, checkpoints and a virtual environment."""
-    return [path for path in outside_libraries(files) if not _HIDDEN.search(path)]
+    return [_Script(path, files[path]) for path in own_among(files) if path.lower().endswith(".py")]
 
 
 def _outermost(paths: list[str]) -> list[str]:

@@ -25,4 +25,4 @@ __all__ = ["REVISION", "Champion"]
 REVISION = 3
 
 # NumPy loads with the player, so that reading `REVISION` costs nothing.
-lazy.offer(__name__, {"Champion": "janken.bots.champion.player"})
+lazy.offer(__name__, Champion="janken.bots.champion.player")
