@@ -81,11 +81,12 @@ class _ForkServer:
         ours, theirs = socket.socketpair()
         if not (pid := os.fork()):
             try:
-                self._become_child(streams, setup, theirs)
+                self._become_child(streams, setup)
                 if setup["command"]:
+                    _set_the_trap(setup, theirs)
                     _become_program(setup)
                 else:
-                    playing.play(setup, code)
+                    playing.play(setup, code, lambda: _set_the_trap(setup, theirs))
             finally:
                 _exit_tidily()  # whatever happens, a child never goes on as a second server
         self._setups[pid] = setup
@@ -106,20 +107,13 @@ class _ForkServer:
             gc.freeze()  # or each guest's collector would copy all that it inherits
         return self._prepared[key]
 
-    def _become_child(self, streams: list[int], setup: dict[str, Any], line: socket.socket) -> None:
+    def _become_child(self, streams: list[int], setup: dict[str, Any]) -> None:
         os.setpgid(0, 0)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         os.environ.update(setup["environment"])
         for standard, stream in enumerate(streams):
             os.dup2(stream, standard)
-        listeners = []
-        try:
-            listeners = [_trap().set()] if setup["is_trapped"] else []
-        except OSError:
-            watching.stop(b"", setup["guard"])
-            os._exit(0)
-        socket.send_fds(line, [b"."], listeners)
-        for spare in (*streams, *listeners, *self._trapped, line.detach(), self._socket.detach()):
+        for spare in (*streams, *self._trapped, self._socket.detach()):
             os.close(spare)
 
     def _stop(self, pid: int) -> int:
@@ -132,6 +126,17 @@ def _kill(pid: int) -> None:
     with suppress(ProcessLookupError, PermissionError):
         os.kill(pid, signal.SIGKILL)
         os.killpg(pid, signal.SIGKILL)
+
+
+def _set_the_trap(setup: dict[str, Any], server: socket.socket) -> None:
+    with server:
+        try:
+            if setup["is_trapped"]:
+                socket.send_fds(server, [b"."], [listener := _trap().set()])
+                os.close(listener)
+        except OSError:
+            watching.stop(b"", setup["guard"])
+            os._exit(0)
 
 
 def _become_program(setup: dict[str, Any]) -> None:

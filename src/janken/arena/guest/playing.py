@@ -20,7 +20,7 @@ from .watching import watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
     from types import CodeType
     from typing import Any
 
@@ -40,7 +40,7 @@ def main(folder):
     if setup["import_path"]:
         sys.path[:] = setup["import_path"]
     preload(setup["libraries"])
-    play(setup, None)
+    play(setup)
 
 
 def read_setup(folder):
@@ -64,9 +64,9 @@ def preload(libraries):
             pass
 
 
-def play(setup, code):
-    # type: (Setup, CodeType | None) -> None
-    """A fork server has the `code` ready."""
+def play(setup, code=None, set_the_trap=lambda: None):
+    # type: (Setup, CodeType | None, Callable[[], None]) -> None
+    """A fork server has the `code` ready, and a trap that the guest's own files need not meet."""
     folder, moved = setup["folder"], {setup["real_folder"]: setup["users_folder"]}
     prompts, answers = _take_the_standard_streams(setup["terminal"])
     _leave_a_dump_on_a_sudden_end(os.open(os.path.join(folder, DUMP), os.O_WRONLY | os.O_CREAT))
@@ -75,6 +75,7 @@ def play(setup, code):
     linecache.cache[setup["filename"]] = (0, None, lines, setup["filename"])
     sys.argv = [setup["path"]]
     watch(folder, None if setup["is_trapped"] else setup["guard"])
+    set_the_trap()
     allowed, started = setup["loading_time"], _clock()
     try:
         os.chdir(setup["working_folder"])

@@ -75,9 +75,9 @@ def watch(folder, guard):
             pass
         return plain_open(file, mode, *more, **named)
 
-    modules = [(name, getattr(module, "__dict__", {})) for name, module in sys.modules.items()]
-    if guard and any(_writes_unheard(name, names.get("__file__")) for name, names in modules):
-        cannot_hear()
+    for name, module in list(sys.modules.items()) if guard else ():
+        if _writes_unheard(name, getattr(module, "__dict__", {}).get("__file__")):
+            cannot_hear()
     if hasattr(sys, "addaudithook"):
         return sys.addaudithook(hear)
     cannot_hear()  # before Python 3.8, only `open` can be watched
