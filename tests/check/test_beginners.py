@@ -60,6 +60,15 @@ def test_a_comment_turns_no_verdict(comment):
     assert (report.verdict, report.parts) == ("right", (1,))
 
 
+@pytest.mark.slow
+def test_one_total_twice_is_wrong_only_once_a_mend_shows_a_second_part():
+    name = program(f"print({ONE})\nprint({ONE})")
+    assert check(name, mend=False).verdict == "unchecked"
+    report = check(name)
+    assert found(report) == [(2, "part-1-for-part-2")]
+    assert [edit.new for edit in report.mend] == [f"print({TWO})"]
+
+
 def test_a_crash_is_told_with_its_message():
     (fault,) = check(program("del P1['B Z']\nprint(sum(P1[r] for r in rounds))"), mend=False).faults
     assert fault.description == "on B Z it crashes with 'KeyError: 'B Z''"

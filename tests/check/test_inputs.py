@@ -88,6 +88,14 @@ def test_an_example_that_is_asserted_on_is_left_alone(folder):
     assert_right(folder, solution("py", check_first))
 
 
+def test_an_example_outside_the_working_folder_is_left_alone(folder):
+    put("in/real", guide())
+    put("in/few", "A Y\nB X\nC Z\n")
+    tests_itself = "total=0", '[ "$(wc -l < ../in/few)" = 3 ] || exit 1; total=0'
+    solution("sh", tests_itself, ("input.txt", "../in/real"), name="day2/a.sh")
+    assert_right(folder, "a.sh", folder="day2")
+
+
 @pytest.mark.parametrize("linked", ["work/in/input.txt", "work/in"])
 def test_a_link_to_the_guide_is_not_written_through(folder, linked):
     put("private/input.txt", guide())

@@ -176,6 +176,12 @@ def test_the_count_at_the_end_of_a_list_is_not_taken_ahead_of_nan():
     assert (found(report), report.answers[0].printed) == ([(1, "no-answer")], "NaN")
 
 
+def test_a_total_that_is_one_round_off_is_an_answer_in_any_language():
+    drops_a_round = None, lambda line, n: -PART_2[line] * (n == 1)
+    report = judged(printing("", "Ergebnis: {one}\nund danach: {two}", drops_a_round))
+    assert found(report) == [(2, "first-line-dropped")]
+
+
 def test_swapped_labels():
     report = checked("", "Part 1: {two}\nPart 2: {one}")
     assert found(report) == [(1, "part-2-for-part-1"), (2, "part-1-for-part-2")]

@@ -46,6 +46,14 @@ class Terms(NamedTuple):
     prints_none: bool = False
 
 
+class Choice(NamedTuple):
+    """The place of each part's answer. With a `doubt`, one of them may be no answer at all."""
+
+    places: dict[int, Place]
+    notes: tuple[str, ...] = ()
+    doubt: str | None = None
+
+
 class Candidate:
     """The number at one place of the output. `part` is the one that its label names."""
 
@@ -124,13 +132,15 @@ class Candidate:
         return any(self._cells == list(map(wrong.points, KINDS)) for wrong in own)
 
     def _is_nearly_right(self, part: int) -> bool:
-        """In most kinds of round, or in all of them but for the same few points."""
+        """But for a round, in most kinds of round, or in all but for the same few points."""
+        if {abs(total - p.expected(part)) < _FEW for p, total in self.totals.items()} == {True}:
+            return True
         right = [kind.points(part) for kind in KINDS]
         return any(sum(map(eq, self._cells, (p + n for p in right))) > 5 for n in range(-3, 4))
 
 
-def choose(evidence: Evidence, terms: Terms) -> tuple[dict[int, Place], list[str]]:
-    """The place of each part's answer, and notes. Raises `Unchecked` where that is open."""
+def choose(evidence: Evidence, terms: Terms) -> Choice:
+    """Raises `Unchecked` where no number could be an answer."""
     every, flag = _find_candidates(evidence), None if terms.part == "both" else terms.part
     # Both of the example's answers are a self-test. One alone may be a part that reads it.
     if {c.example_part for c in every} == {None, *PARTS}:
@@ -138,6 +148,7 @@ def choose(evidence: Evidence, terms: Terms) -> tuple[dict[int, Place], list[str
     likely = [c for c in every if c.could_be_an_answer]
     likely = [c for c in likely if c.part or not (terms.prints_none and c.number.text == "None")]
     taken: dict[int, Candidate] = {}
+    doubt = None
 
     def take(part: int, choices: Iterable[Candidate]) -> None:
         free = [c for c in choices if c not in taken.values()]
@@ -154,29 +165,32 @@ def choose(evidence: Evidence, terms: Terms) -> tuple[dict[int, Place], list[str
     elif len(taken) == 1 and (flag or terms.named_part) not in taken:
         ((part, known),) = taken.items()
         others = [c for c in likely if c is not known and c.example_part != part]
-        take(3 - part, _companion(known, part, others))
+        companions, doubt = _companions(known, part, others)
+        take(3 - part, companions)
     for part in PARTS:  # A label that is left over is a wrong answer, whatever stands after it.
         take(part, (c for c in every if c.part == part and not (c.is_aside and c.is_a_count)))
     if len(taken) == len(PARTS):
-        return {part: taken[part].place for part in PARTS}, []
+        return Choice({part: taken[part].place for part in PARTS}, doubt=doubt)
 
     if not (choices := [*taken.values()] or likely or [c for c in every if not c.is_aside]):
         lines = f"; it prints {_lines(every)}" if every else ""
         raise Unchecked(f"janken finds no answer among the numbers that it prints{lines}")
     lone = max(choices, key=lambda c: _merits(c, 1))
     rest = [c for c in every if c.number.line != lone.number.line]
-    notes = [f"not taken for an answer: {_lines(rest)}"] if rest else []
+    notes = (f"not taken for an answer: {_lines(rest)}",) if rest else ()
     claimed = lone.part or terms.named_part
     # People turn part 1's program into part 2's and leave the label, but not the reverse.
     if claimed == 1 and lone.resembles == 2 and not flag:
-        return {2: lone.place}, ["what it calls part 1 is checked as part 2", *notes]
+        return Choice({2: lone.place}, ("what it calls part 1 is checked as part 2", *notes))
     if answered := flag or claimed or lone.resembles:
-        return {answered: lone.place}, notes
-    return dict.fromkeys(PARTS, lone.place), [EITHER_PART, *notes]
+        return Choice({answered: lone.place}, notes)
+    return Choice(dict.fromkeys(PARTS, lone.place), (EITHER_PART, *notes))
 
 
-def _companion(known: Candidate, part: int, others: list[Candidate]) -> list[Candidate]:
-    """The other part's answer, which is wrong. It behaves as that part's, or is printed alike."""
+def _companions(
+    known: Candidate, part: int, others: list[Candidate]
+) -> tuple[list[Candidate], str | None]:
+    """What could be the other part's wrong answer, and the question to ask if that is open."""
     sure, doubtful = [], []
     for c in (c for c in others if not c.is_by_product(part)):
         is_alike = c.place.series == known.place.series
@@ -191,13 +205,13 @@ def _companion(known: Candidate, part: int, others: list[Candidate]) -> list[Can
             is_a_score = c.sounds_like_an_answer and not _OF_A_COUNT.search(c.number.words)
             is_clear = is_alike or is_a_score or not c.number.words
             (sure if is_clear and c.resembles != part else doubtful).append(c)
-    if len(sure) > 1 or (doubtful and not sure):
-        raise Unchecked(
-            f"its answer to part {3 - part}, which would be wrong, could be "
-            f"{_lines(sure or doubtful)}; print 'Part 1:' or 'Part 2:' before each answer, or "
-            f"give --part {part} if it has only that one"
-        )
-    return sure
+    if len(sure) == 1 or not (sure or doubtful):
+        return sure, None
+    return sure or doubtful, (
+        f"its answer to part {3 - part}, which would be wrong, could be "
+        f"{_lines(sure or doubtful)}; print 'Part 1:' or 'Part 2:' before each answer, or "
+        f"give --part {part} if it has only that one"
+    )
 
 
 def _merits(c: Candidate, part: int) -> tuple[int, ...]:

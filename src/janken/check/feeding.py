@@ -106,6 +106,11 @@ class Discovery:
         path = self._scratch.original(Path(os.path.normpath(setup.folder / name)))
         if path in setup.files or os.path.isdir(path):
             return
+        is_outside = not self._scratch.path(path).exists()
+        if is_outside and (guide := guide_in(path)) and guide.is_example:  # for its self-test
+            self._scratch.copy_file(path)
+            yield setup
+            return
         name = os.path.relpath(path, setup.folder) if path.is_relative_to(setup.folder) else name
         for folder in (
             () if os.path.exists(path) else (self._program.working, *setup.folder.parents)

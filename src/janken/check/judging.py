@@ -7,10 +7,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from janken.check.answers import Terms, choose
+from janken.check.answers import Choice, Terms, choose
 from janken.check.causes import explain, shortest_wrong, wrong_sum
 from janken.check.evidence import Behaviour, Evidence
-from janken.check.output import Place
 from janken.check.probes import Form, Probe, mixed
 from janken.check.report import MISSING_PART, Fault, Report, Unchecked, Verdict
 from janken.guide.rounds import KINDS, PARTS
@@ -25,8 +24,8 @@ _LACKS_SOMETHING = re.compile(
 class Judgement(NamedTuple):
     """A report with no name on it, and each part's answer.
 
-    With a `doubt`, the solution crashes, perhaps only for want of something here. It is then
-    unchecked for that reason, unless a mend shows that the fault is its own.
+    With a `doubt`, a crash may be for want of something here, or a wrong number may be no answer.
+    It is then unchecked for that reason, unless a mend shows that the fault is real.
     """
 
     report: Report
@@ -36,13 +35,13 @@ class Judgement(NamedTuple):
 
 def judge(evidence: Evidence, terms: Terms) -> Judgement:
     """Raises `Unchecked` where the output leaves the verdict open."""
-    places, notes = _places(evidence, terms)
+    places, chosen_notes, doubt = _places(evidence, terms)
+    notes = list(chosen_notes)
     answers = [Behaviour(evidence, part, places.get(part)) for part in PARTS]
     given = [answer for answer in answers if answer.place]
     faults = [_fault(answer, failing) for answer in given if (failing := _failing_probe(answer))]
     required = list(PARTS) if terms.part == "both" else []
-    run, doubt = evidence.seen[evidence.opening].run, None
-    own = evidence.ask(evidence.own)
+    run, own = evidence.seen[evidence.opening].run, evidence.ask(evidence.own)
     crashes = run.crashed and evidence.opening.is_realistic and bool(own and own.run.crashed)
     if faults and "assert" in run.err.lower() and all(a.is_right(evidence.own) for a in given):
         raise Unchecked("it is right on your guide, but an assert stops it on any other")
@@ -65,12 +64,12 @@ def judge(evidence: Evidence, terms: Terms) -> Judgement:
     return Judgement(report, answers, doubt)
 
 
-def _places(evidence: Evidence, terms: Terms) -> tuple[dict[int, Place], list[str]]:
+def _places(evidence: Evidence, terms: Terms) -> Choice:
     """As `choose`. There are none for a solution that crashes whatever the probe."""
     opening = evidence.seen[probe := evidence.opening]
     if not evidence.follows(probe):
         if opening.run.crashed and not opening.run.stopped:
-            return {}, []
+            return Choice({})
         if not opening.numbers:
             raise Unchecked(opening.run.why_no_answer)
         if evidence.digits(probe) != evidence.digits(probe, again=True):
