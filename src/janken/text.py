@@ -10,6 +10,7 @@ from janken.errors import InputError
 
 BOM = "\ufeff"
 LONGEST_QUOTE = 80
+_ENCODINGS = ("utf-8", "windows-1252", "mac-roman")
 
 # These reorder what follows them on screen. Other invisible characters are parts of emoji.
 _BIDI_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -24,8 +25,9 @@ def decode_file(data: bytes) -> Decoded:
     """A whole file as text: by its byte order mark, or else in the first encoding that fits."""
     from bs4.dammit import UnicodeDammit
 
-    # Mac Roman takes any bytes, so no detector that happens to be installed is ever asked.
-    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "mac-roman"])
+    # Mac Roman takes any bytes, so no detector that happens to be installed is ever asked. An empty
+    # file goes in as text, since the library would print a warning about it.
+    read = UnicodeDammit(data or "", user_encodings=_ENCODINGS)  # type: ignore[arg-type]
     return Decoded(read.unicode_markup or "", read.original_encoding or "utf-8")
 
 

@@ -442,3 +442,25 @@ def test_a_name_that_is_cut_short_can_be_settled_either_way():
     choices = question(",A,B,Agent-10 / A,,W,L / B,L,,W / Agent-100,W,L,").choices
     offered = [choice.keywords["read"] for choice in choices]
     assert {"Agent-10": "Agent-100"} in offered and {"Agent-100": "Agent-10"} in offered
+
+
+def test_winners_and_losers_may_have_their_counts_beside_them():
+    lines = "winner,loser,winner_wins,loser_wins / A,B,60,40 / B,C,2,0 / C,A,550,450 / A,A,7,7"
+    assert wins(read(lines)) == wins(read(lines, cells="counts")) == pytest.approx(FROM_GAMES_WON)
+
+
+def test_a_winner_that_is_a_number_is_asked_about():
+    lines = "botA,botB,winner / A,B,1 / B,A,2 / B,C,1 / C,B,2 / A,C,2 / C,A,1"
+    assert {"read": {"2": ""}} in [choice.keywords for choice in question(lines).choices]
+    assert wins(read(lines, read={"1": "win", "2": "lose"}, cells="counts")) == CYCLE
+
+
+def test_a_slip_in_a_list_of_names_can_be_stated():
+    lines = "name,beats / Ant,Bees / Bee,Cat / Cat,Ant"
+    assert {"read": {"Bees": ""}} in [choice.keywords for choice in question(lines).choices]
+    assert read(lines, read={"Bees": "Bee"}).who_wins("Bee", "Ant") == "win"
+
+
+def test_rows_with_no_names_are_in_the_order_of_the_columns():
+    rules = read("A,B,C / 1,2,1 / 1,1,2 / 2,1,1")
+    assert wins(rules) == CYCLE and "no names for the rows" in rules.notices[-1]

@@ -142,6 +142,8 @@ class _List:
     def read_wins(self) -> None:
         column_of = {role_of(label): column for column, label in self._labels.items()}
         sides = column_of["winner"], column_of["loser"]
+        if "wins" in column_of:  # as in winner,loser,winner_wins,loser_wins
+            return self.read_pairs(sides)
         if (reading := self._draft.reading).cells == "counts":
             return self.read_pairs(sides, {})
         if reading.rows == "defend" or reading.cells not in ("", "stakes"):
@@ -184,9 +186,9 @@ class _List:
         for row, column in product(rows, senses):
             one, text = names[row.at(left)], row.at(column)
             for name in [text] if text and bare(text) in name_of else _names_in(text):
-                if not (other := name_of.get(name) or name_of.get(bare(name))):
+                if not (other := name_of.get(name) or name_of.get(bare(stated(name) or name))):
                     cause = f"{quote(name)} has no row{suggestion(name, names)}"
-                    self._faults.add(cause, line=row.line)
+                    self._faults.add(cause, line=row.line, choices=meanings_of([name]))
                 elif texts.setdefault((one, other), senses[column]) != senses[column]:
                     cause = f"{quote(one)} lists {quote(other)} under two headings"
                     self._faults.add(cause, one, other, line=row.line)
@@ -209,10 +211,11 @@ class _List:
         meaning = self._cells(columns.values())
         numbers = {text: cell.value for text, cell in meaning.items() if cell.kind == "number"}
         repeats = len({tuple(map(row.at, sides)) for row in self._rows}) < len(self._rows)
-        is_a_log = self._draft.reading.columns and repeats and not numbers
+        is_coded = numbers and role_of(heading) == "winner"  # where 0 or 1 may be either side
+        is_a_log = is_coded or (self._draft.reading.columns and repeats and not numbers)
         has_counts = "wins" in columns or any(cell.kind == "record" for cell in meaning.values())
         self._draft.assume(cells="counts" if has_counts or is_a_log else cells)
-        if role_of(heading) == "winner":  # where 0 or 1 may be either side
+        if is_coded:
             meaning |= dict.fromkeys(numbers, Cell("mark"))
         elif len(columns) == 1 and {*numbers.values()} <= {0, 0.5, 1}:  # one game, as in chess
             meaning |= {text: Cell("word", 2 * points - 1) for text, points in numbers.items()}

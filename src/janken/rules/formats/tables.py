@@ -90,6 +90,11 @@ def _named(tables: list[_Found], wanted: str | int) -> _Found:
 def _tables_in(sheet: Sheet, draft: Draft) -> Iterator[_Found]:
     """A square table ends where another starts below it, and a list goes on to the end."""
     found = stated_reader(sheet, draft) if draft.reading.columns else _find(sheet, draft)
+    if not (found or draft.reading.columns) and _lacks_row_names(sheet.rows):
+        named = zip(["", *sheet.rows[0].cells], sheet.rows, strict=True)
+        sheet = sheet._replace(rows=[Row(row.line, [name, *row.cells]) for name, row in named])
+        labels = sheet.rows[0].labels()
+        found = Frame(0, 0, labels, "With no names for the rows, took them in the columns' order.")
     if callable(found):
         yield _Found(sheet.name, sheet.title, False, found)
     while isinstance(frame := found, Frame):
@@ -101,6 +106,13 @@ def _tables_in(sheet: Sheet, draft: Draft) -> Iterator[_Found]:
         read = partial(read_square, sheet._replace(rows=rows[:end]), frame, draft)
         yield _Found(name, title, True, read)
         sheet = sheet._replace(rows=rows[end:], name="", title="")
+
+
+def _lacks_row_names(rows: list[Row]) -> bool:
+    """Whether a square of results has only a header, as pandas writes with `index=False`."""
+    is_square = len(rows) > 3 and all(len(row.labels()) == len(rows) - 1 for row in rows)
+    has_names = is_square and all(rows[0].cells) and not any(map(is_result, rows[0].cells))
+    return has_names and all(is_result(text) for row in rows[1:] for text in row.cells)
 
 
 def _find(sheet: Sheet, draft: Draft) -> Frame | Reader | None:
