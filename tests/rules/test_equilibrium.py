@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from janken import Rules
-from janken.rules import exact
+from janken.rules import equilibrium
 from tests.helpers import EXAMPLES
 
 ORDINARY = st.sampled_from([0, 0, 0.5, 1, 1, 1.5, 2, 3, 7.25])
@@ -107,7 +107,7 @@ def test_stakes_that_differ_a_millionfold_name_the_right_shapes():
 
 
 def test_where_fractions_would_take_too_long_no_shape_is_named(monkeypatch):
-    monkeypatch.setattr(exact, "_MOST_WORK", 0)
+    monkeypatch.setattr(equilibrium, "_MOST_WORK", 0)
     m, k = 1_000_000, 1000
     stakes = [[0, -1, 1, -k, m], [1, 0, m, 1, -k], [-1, -m, 0, 1, -k], [k, -1, -1, 0, -1]]
     rules = rules_of([*stakes, [-m, k, k, 1, 0]])

@@ -11,8 +11,8 @@ from janken.check.output import MOST_DIGITS
 from janken.check.probes import Form, Probe
 from janken.check.report import Fault
 from janken.guide.mistakes import WRONG_SCORINGS, WRONG_SUMS, Table
+from janken.guide.reading import Tally
 from janken.guide.rounds import KINDS, Round
-from janken.guide.tally import Tally
 from janken.referee import OUTCOME_POINTS, Shape
 from janken.text import counted, listing
 

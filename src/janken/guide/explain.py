@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from janken.guide.reading import Tally
 from janken.guide.rounds import Round, total
-from janken.guide.tally import Tally
 from janken.referee import OUTCOME_POINTS, Shape
 from janken.rules import CLASSIC, Outcome
 

@@ -12,8 +12,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from janken.errors import InputError
+from janken.guide.reading import Tally
 from janken.guide.rounds import KINDS, OUTCOME_OF_LETTER, PARTS, Round, checked_part, total
-from janken.guide.tally import Tally
 from janken.referee.plain import OUTCOME_POINTS, score_round, shape_for, who_wins
 from janken.referee.shape import Shape
 from janken.rules import Outcome

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from janken.errors import InputError
 from janken.guide.lines import decoded
-from janken.guide.reading import Progress, Source, in_utf_8
+from janken.guide.reading import Progress, Reader, Source, Tally, in_utf_8
 from janken.guide.rounds import Round, checked_part, total
-from janken.guide.tally import Reader, Tally
 from janken.text import BOM
 
 if TYPE_CHECKING:

@@ -8,15 +8,16 @@ That programme works in floating point. Where rounding may have decided which sh
 the game is solved again in exact fractions.
 """
 
+import math
 import warnings
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from janken.errors import JankenError
-from janken.rules.exact import exact_mix
 
 _TOLERANCE = 1e-9
 _NOISE = 1e-13
@@ -25,6 +26,8 @@ _CLEAR = 1e-7  # _NOISE / _SINGULAR, and ten times more
 _FLAT = 1e-10  # of the largest singular value: a direction that changes no gain
 _NARROW, _WIDE = 10, 1000  # the largest stake over the smallest
 _SCALING_STEPS = 20
+_MOST_EXACT = 101  # shapes
+_MOST_WORK = 2_500_000_000  # bits of table, over all pivots: a few seconds
 
 Array = NDArray[np.float64]
 Payoffs = Sequence[Sequence[float]]
@@ -59,7 +62,7 @@ def solve(payoffs: Payoffs) -> Solution:
     spread = sizes[-1] / sizes[0]
     if fits and (is_rounded or spread <= _NARROW or _is_clear_cut(scaled, mix / weights)):
         return Solution(mix.tolist(), losses.tolist())
-    exact = exact_mix(written)
+    exact = _exact_mix(written)
     if exact and not (fits and (used == np.greater(exact[0], 0)).all()):
         return Solution(*exact)
     return Solution(mix.tolist(), losses.tolist(), bool(exact or (fits and spread < _WIDE)))
@@ -141,3 +144,39 @@ def _polished(stakes: Array, rough: Array) -> Array:
     if mix.sum() > 0.5 and (stakes @ mix).max() <= max((stakes @ rough).max(), _NOISE):
         return mix
     return np.where(used | (rough > _TOLERANCE), rough, 0)  # some shares are too small to tell
+
+
+def _exact_mix(stakes: Array) -> tuple[list[float], list[float]] | None:
+    """A mix of all the shapes that any uses, and the gains against it. None if that takes too long.
+
+    Tucker showed that every such game has shares x and shortfalls s = -stakes @ x, none of them
+    negative, where each shape has one or the other: x + s >= 1. The dual simplex method finds them.
+    The stakes count as the decimals that they were written in. Only the results are rounded.
+    """
+    if (size := len(stakes)) > _MOST_EXACT:
+        return None
+    exact = np.array([[Fraction(repr(stake)) for stake in row] for row in stakes.tolist()])
+    whole = exact * math.lcm(*(stake.denominator for stake in exact.flat)) // 1
+
+    # A row, over `divisor`, gives one variable in terms of the columns' variables and a constant.
+    # The shares are variables 0 to size - 1. The last row is their sum, which is kept least.
+    table = np.zeros((2 * size + 1, size + 1), dtype=object)
+    table[:, :-1] = np.vstack([-whole, np.eye(size, dtype=object) - whole, [1] * size])
+    table[size:-1, -1] = -1
+    columns, rows, divisor, work = np.arange(size), np.arange(size, 3 * size), 1, 0
+    while len(negative := np.flatnonzero(table[:-1, -1] < 0)):
+        # Bland's rule, of the first variable at each choice, never goes in a circle.
+        across = table[row := negative[rows[negative].argmin()]]
+        raising = np.flatnonzero(across[:-1] > 0)
+        *_, column = min((Fraction(table[-1, c], across[c]), columns[c], c) for c in raising)
+        down, pivot = table[:, column], across[column]
+        table = (table * pivot - np.outer(down, across)) // divisor  # Bareiss: no remainder
+        table[row], table[:, column], table[row, column] = -across, down, divisor
+        rows[row], columns[column], divisor = columns[column], rows[row], pivot
+        if (work := work + table.size * (pivot.bit_length() + 100)) > _MOST_WORK:
+            return None
+
+    shares = np.zeros(size, dtype=object)
+    shares[rows[rows < size]] = table[:-1, -1][rows < size]
+    mix = shares * Fraction(1, shares.sum())
+    return list(map(float, mix)), list(map(float, exact @ mix))

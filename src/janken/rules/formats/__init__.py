@@ -13,13 +13,12 @@ from typing import IO, Any
 from janken.errors import RulesError
 from janken.rules.builtin import SUMMARIES
 from janken.rules.formats.draft import Draft, Read
-from janken.rules.formats.grids import Grid
+from janken.rules.formats.grids import Grid, read_grid
 from janken.rules.formats.keyed import language_of, read_keyed, sheets_in
 from janken.rules.formats.reading import Reading
 from janken.rules.formats.sentences import read_sentences
 from janken.rules.formats.sheets import Sheet, cell_text, is_tabular, splittings
 from janken.rules.formats.tables import no_table, read_tables
-from janken.rules.formats.values import read_grid
 from janken.rules.formats.workbooks import FIRST_BYTES, workbook_sheets
 from janken.rules.questions import Question
 from janken.rules.schema import MOST_SHAPES, Checked, has_the_schemas_outline, speaks_the_schema

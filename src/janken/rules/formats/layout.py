@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from janken.rules.formats.cells import alone, is_result
 from janken.rules.formats.draft import Draft, blank_in
-from janken.rules.formats.grids import Grid
+from janken.rules.formats.grids import Grid, read_grid
 from janken.rules.formats.labels import bare, is_remark, side_of, turned_by, winner_in
 from janken.rules.formats.sheets import Row, Sheet
-from janken.rules.formats.values import read_grid
 from janken.rules.questions import Choice
 from janken.rules.schema import FAULTS_SHOWN
 from janken.rules.spelling import fold, from_text, is_total, strict_fold
