@@ -193,6 +193,16 @@ def test_a_solution_that_opens_the_example_is_given_the_real_guide(mend):
     assert found == [("day2.py", 4, line.strip(), PRINTS.strip())]
 
 
+def test_to_read_standard_input_in_the_place_of_a_file_is_no_mend(mend):
+    source = f"""{SCORES}score, name = 0, "out.txt"
+open("out.txt", "w").write(open("input.txt").read().translate({{88: 90, 89: 88, 90: 89}}))
+for line in open(name):
+    score += points(line)
+print("Part 1:", score)
+"""
+    assert not any("open(score)" in new for *_, new in mend({"day2.py": source}))
+
+
 def test_to_drop_the_part_that_crashes_first_is_no_mend(mend):
     crashes = 'def two():\n    return [{}[line] for line in open("input.txt")]\nprint(two())\n'
     assert mend({"day2.py": SCORES + crashes + PRINTS}) == []
