@@ -195,12 +195,18 @@ def test_a_solution_that_opens_the_example_is_given_the_real_guide(mend):
 
 def test_to_read_standard_input_in_the_place_of_a_file_is_no_mend(mend):
     source = f"""{SCORES}score, name = 0, "out.txt"
-open("out.txt", "w").write(open("input.txt").read().translate({{88: 90, 89: 88, 90: 89}}))
+open("out.txt", "w").write(open("input.txt").read().translate({{65: 67, 66: 67, 90: 89}}))
 for line in open(name):
     score += points(line)
 print("Part 1:", score)
 """
     assert not any("open(score)" in new for *_, new in mend({"day2.py": source}))
+
+
+def test_to_print_the_parts_in_reverse_is_no_mend(mend):
+    source = BOTH_PARTS.replace("Part 1:", "DAY02_1").replace('Part 2:", two', 'DAY02_2", one')
+    ((_, line, _, new),) = mend({"day2.py": source})
+    assert (line, new) == (8, 'print("DAY02_2", two)')
 
 
 def test_to_drop_the_part_that_crashes_first_is_no_mend(mend):

@@ -38,7 +38,7 @@ _POINTLESS = re.compile(r"[-+] ?0\b|[*/] ?1\b|\+= ?\+|\[0:]|slice\(0\)|\b(\w+) ?
 def changes_in(code: Code, guides: list[str]) -> list[Change]:
     """`guides` are the paths by which it could open the user's guide."""
     functions = "|".join(re.escape(t.text) for t in code.tokens if t.before in _DEFINES)
-    calls = re.compile(rf"\b(?:print|log|{functions})\b\(")
+    calls = re.compile(rf"\b(?:print|log|sum|reduce|{functions})\b\(")
     edits = (*slips_in(code), *_replacements(code, guides), *_swaps(code))
     changes: dict[str, Change] = {}
     for cost, splices in sorted(edits, key=lambda edit: edit[0]):

@@ -22,6 +22,7 @@ _SECONDS_FOR_PAIRS = 7
 _DEAREST_IN_A_PAIR = 3.75  # two far-fetched edits make a mend that teaches nothing
 _MOST_MEASURED, _MOST_FOLLOWED = 300, 3
 _WHOLE_NUMBER = re.compile(r"(?<![\d.])\d++(?!\.\d)")  # and so no time
+_NO_ANSWER = re.compile(r"(?m)\w: *(\[]|None|NaN|undefined)$")
 
 
 def find_mend(case: Case) -> tuple[Edit, ...]:
@@ -69,12 +70,12 @@ class _Search:
         for change, path in sorted(changes, key=lambda pair: pair[0].cost):
             patch = {**base, **{(path, index): new for index, new in change.lines.items()}}
             totals = _totals_in(run := self._run(self._guarded.quickly, patch, probe), probe)
-            gained = {*(totals - seen)} - right
-            if not gained and {*totals} - right:  # it may have moved to its place
-                gained = self._case.right_parts(probe, run) - right
+            # A total is new, and they are not in reverse; or else a total has moved to its place.
+            is_new = totals[-2:] != [2, 1] and {*(Counter(totals) - Counter(seen))} - right
+            gains = is_new or ({*totals} - right and self._case.right_parts(probe, run) > right)
             # Of a program that never answered, the part that works may be all that is left.
-            may_be_half = change.silences and not self._case.faults and len(totals) == 1
-            is_a_mend = gained and not may_be_half and self._is_proven(patch)
+            is_half = len({*totals}) == 1 and (change.silences or _NO_ANSWER.search(run.out))
+            is_a_mend = gains and (self._case.faults or not is_half) and self._is_proven(patch)
             yield change.cost, patch, None if is_a_mend else run
 
     def _mending_most(self, patches: list[Patch]) -> list[Patch]:
@@ -106,7 +107,7 @@ class _Search:
         return runner(probe)
 
 
-def _totals_in(run: Run, probe: Probe) -> Counter[int]:
-    """How often each part's total is among the digits, which is far quicker than `right_parts`."""
-    digits = re.sub(r"\D", "", run.out + run.err)
-    return +Counter({part: digits.count(str(probe.expected(part))) for part in PARTS})
+def _totals_in(run: Run, probe: Probe) -> list[int]:
+    """The parts whose totals are among the digits, in order: far quicker than `right_parts`."""
+    parts = {str(probe.expected(part)): part for part in PARTS}
+    return [parts[n] for n in re.findall("|".join(parts), re.sub(r"\D", "", run.out + run.err))]

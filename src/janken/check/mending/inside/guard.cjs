@@ -7,7 +7,6 @@ const { JANKEN_COPY: COPY, JANKEN_STDIN: STDIN } = process.env;
 const { readSync, writeSync, constants } = fs;
 const WRITING = constants.O_WRONLY | constants.O_RDWR | constants.O_CREAT | constants.O_TRUNC;
 const MODULE_SYNTAX = /^\s*(import\s*[\w{*"']|export\s)|import\.meta|^(?![\s/]).*\bawait\b/m;
-
 const isTheUsers = (file) => file.startsWith(COPY);
 let reply = {}, modules;
 
