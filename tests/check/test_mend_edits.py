@@ -151,6 +151,10 @@ def test_points_that_are_never_used_are_added():
     assert source.replace("me)", "me) + SHAPES[me]") in edited(source, "python")
 
 
+def test_standard_input_is_not_exchanged_for_a_stream_that_would_block():
+    assert not any("open(3)" in new for new in edited("text = open(0).read(3)\n", "python"))
+
+
 def test_no_path_is_put_in_the_place_of_another():
     source = 'notes = "/home/me/notes.txt"\nremove("scratch.tmp")\n'
     assert not any('remove("/home' in new for new in edited(source, "python"))

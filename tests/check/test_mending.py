@@ -193,7 +193,8 @@ def test_a_solution_that_opens_the_example_is_given_the_real_guide(mend):
     assert found == [("day2.py", 4, line.strip(), PRINTS.strip())]
 
 
-def test_to_read_standard_input_in_the_place_of_a_file_is_no_mend(mend):
+def test_to_read_standard_input_in_the_place_of_a_file_is_no_mend(mend, monkeypatch):
+    monkeypatch.setattr(search, "_DEAREST_IN_A_PAIR", 0)
     source = f"""{SCORES}score, name = 0, "out.txt"
 open("out.txt", "w").write(open("input.txt").read().translate({{65: 67, 66: 67, 90: 89}}))
 for line in open(name):

@@ -19,7 +19,7 @@ KEYWORD = (
 _QUOTED = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 _NO_PYTHON = re.compile(rf"""(?s)(#[^\n]*)|(?:\bf)?(?:\"\"\".*?\"\"\"|'''.*?'''|{_QUOTED})""")
 _NO_JAVASCRIPT = re.compile(rf"(?s)(//[^\n]*|/\*.*?\*/)|`[^`]*`|{_QUOTED}|(?<=\()/[^/\n]+/\w*")
-_NEVER_EDITED = re.compile(r"(?m)^(?:[ \t]*(?:import|from) .*|.{300,})")
+_NEVER_EDITED = re.compile(r"(?m)^(?:[ \t]*(?:import|from) .*|.{300,})|(?<=open\(|Sync\()0")
 _TOKEN = re.compile(
     rf"""(?P<string>["'`]{TEXT}*["'`])|(?P<number>(?<!\.)\d{{1,9}}(?![\w.]))|{KEYWORD}"""
     r"|(?P<name>[\w$]+)|[=!]==?|=>|->|\+\+|--|&&|\|\||(?:\*\*|//|[-+*/%<>])=?|[^\s\0]"

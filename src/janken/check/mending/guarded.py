@@ -73,15 +73,15 @@ class Guarded:
             self._process = self._fed = None
 
     def _reply(self, is_first: bool, size: float) -> Any:
-        """It is killed if it overruns, but a busy machine does not count against it."""
+        """It is killed if it overruns in processor time or, with far more leeway, by the clock."""
         allowed = (0.05 + 3 * self._usual.get(is_first, 1)) * size
         with suppress(psutil.Error, OSError, TypeError, ValueError):
-            before, _ = self._used()
+            before, until = self._used()[0], time.monotonic() + (10 if is_first else 2 * size)
             os.write(self._process.stdin.fileno(), b"\n")
             line = self._reader.submit(self._process.stdout.readline)
             while not wait([line], _GLANCE).done:
                 seconds, megabytes = self._used()
-                is_late = seconds - before > allowed or time.monotonic() > self.deadline
+                is_late = seconds - before > allowed or time.monotonic() > min(until, self.deadline)
                 if is_late or megabytes > _MOST_MEGABYTES:
                     raise TimeoutError
             self._usual.setdefault(is_first, self._used()[0] - before)

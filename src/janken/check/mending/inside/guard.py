@@ -80,8 +80,8 @@ def captured(words: list[str]) -> dict[str, Any]:
 
 
 def run_again_and_again(words: list[str]) -> None:
-    folder, imports, requests, replies = os.getcwd(), sys.path[:], os.dup(0), os.dup(1)
-    os.dup2(2, 1)
+    folder, imports = os.getcwd(), sys.path[:]
+    requests, replies, _ = os.dup2(0, 100), os.dup2(1, 101), os.dup2(2, 1)  # beyond an `open(3)`
     while os.read(requests, 1):
         reply = {**captured(words), "sources": [*compiled], "wrote": bool(written)}
         written.clear()
