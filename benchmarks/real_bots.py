@@ -12,15 +12,15 @@ import json
 import re
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 
 from benchmarks.common import print_machine, print_table
 from janken.arena.botfiles.reading import read_bot_file
 from janken.arena.hosting.failures import Failure
-from janken.arena.hosting.launching import Hosting
 from janken.arena.hosting.seat import Seats
+from janken.arena.settings import Settings
 from janken.errors import InputError
 from janken.rules import CLASSIC
 
@@ -115,9 +115,9 @@ def main(options: argparse.Namespace, folder: Path) -> None:
     )
     (folder / "same_numbers.py").write_text(SAME_NUMBERS)
     opponent = opponent_of(options.throws)
-    terms = SimpleNamespace(rules=CLASSIC, throws=options.throws, timeout=30, loading_time=60)
-    hostings = {"translated": Hosting(), "--python2": Hosting(python2=options.python2)}
-    ways = {name: Seats(terms, hostings[name]) for name in options.only or hostings}
+    plain = Settings(CLASSIC, options.throws, seed=1, timeout=30)
+    settings = {"translated": plain, "--python2": replace(plain, python2=options.python2)}
+    ways = {name: Seats(settings[name]) for name in options.only or settings}
     counts = {name: [0, 0] for name in ways}
     playable = 0
     for original in bots:

@@ -15,14 +15,13 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
-from types import SimpleNamespace
 
 import kaggle_environments
 
 from benchmarks.common import print_machine
 from benchmarks.real_bots import by_janken, opponent_of
-from janken.arena.hosting.launching import Hosting
 from janken.arena.hosting.seat import Seats
+from janken.arena.settings import Settings
 from janken.rules import CLASSIC
 
 PATIENCE = 60  # seconds for a match under the referee
@@ -53,9 +52,8 @@ def plays_in_kaggle(agent: Path, opponent: str) -> bool:
 def main(folder: Path, throws: int) -> None:
     opponent = opponent_of(throws)
     files = {path.read_bytes(): path for path in sorted(folder.resolve().rglob("*.py"))}
-    terms = SimpleNamespace(rules=CLASSIC, throws=throws, timeout=30, loading_time=60)
     theirs = ours = 0
-    with Seats(terms, Hosting(scratch=True)) as seats:
+    with contextlib.closing(Seats(Settings(CLASSIC, throws, seed=1, timeout=30))) as seats:
         for agent in files.values():
             if plays_in_kaggle(agent, opponent):
                 trouble = by_janken(agent, agent, "kaggle", opponent, seats)[1]

@@ -8,6 +8,7 @@ with `hand_ins` for `--class`. All four take `rules`, `throws`, `seed`, `timeout
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from itertools import combinations, product
 from math import comb
@@ -55,14 +56,14 @@ def match(
         if progress:
             progress(len(throws), settings.throws)
 
-    with Seats(settings, settings.hosting) as seats:
-        played = play((one, other), repetition, settings, seats, watch, often=bool(progress))
+    with closing(Seats(settings)) as seats:
+        played = play((one, other), repetition, seats, watch, often=bool(progress))
     if progress and played.result.forfeits:
         progress(settings.throws, settings.throws)
     Prints().show_match(played)
     files = one.entry, other.entry
     result = replace(played.result, files=files, settings=settings, throws=throws)
-    return outputs.deliver(result, on_result, [*played.opened[0].read, *played.opened[1].read])
+    return outputs.deliver(result, on_result, [*played.traces[0].read, *played.traces[1].read])
 
 
 def tournament(

@@ -13,7 +13,7 @@ from typing import Any
 from uuid import uuid4
 
 from janken.arena.outputs import notice
-from janken.arena.runners import Finished, Here, Pairing, Work, batches
+from janken.arena.runners import Finished, Pairing, Work, batches, play_here
 from janken.errors import JankenError
 from janken.hand_ins import files_under
 from janken.text import printable
@@ -28,41 +28,36 @@ _LEFT_BY_TOOLS = (".pyc", ".orig", ".swp", "~")
 _TASK = f"__import__('importlib').import_module('{__name__}').play_packed(version, work, batch)"
 
 
-class Cluster:
+def play_on_a_cluster(address: str, work: Work, pairings: list[Pairing]) -> Finished:
     """The runner that hands matches to the Dask scheduler at an address."""
+    import distributed
 
-    def __init__(self, address: str) -> None:
-        self._address = address
-
-    def play(self, work: Work, pairings: Iterator[Pairing], count: int) -> Finished:
-        import distributed
-
-        dask: Any = distributed  # its functions have no annotations
-        where = printable(self._address)
-        try:
-            dask.comm.get_address_host_port(self._address)  # a client would hang on a malformed one
-            client = dask.Client(self._address, timeout=_CONNECTING_TIME, set_as_default=False)
-        except (OSError, ValueError) as error:
-            cause = f"cannot reach a Dask scheduler there: {printable(str(error))}"
-            raise JankenError(cause, where) from None
-        # The client logs a traceback when it loses the scheduler, which is then raised anyway.
-        logger = logging.getLogger("distributed.client")
-        logger.addFilter(is_no_error := lambda record: record.levelno < logging.ERROR)
-        try:
-            with client:
-                yield from _play(dask, client, work, batches(pairings, count, _FEWEST_BATCHES))
-        except JankenError as error:
-            raise JankenError(str(error), where) from None
-        except ImportError as error:
-            cause = f"a worker has no janken, or another version of it ({printable(str(error))})"
-            raise JankenError(cause, where) from None
-        except CancelledError:
-            raise JankenError("the connection to the Dask scheduler was lost", where) from None
-        except Exception as error:
-            said = f"{type(error).__name__}: {str(error).strip()}".partition("\n")[0]
-            raise JankenError(f"the cluster failed: {printable(said)}", where) from None
-        finally:
-            logger.removeFilter(is_no_error)
+    dask: Any = distributed  # its functions have no annotations
+    where = printable(address)
+    try:
+        dask.comm.get_address_host_port(address)  # a client would hang on a malformed one
+        client = dask.Client(address, timeout=_CONNECTING_TIME, set_as_default=False)
+    except (OSError, ValueError) as error:
+        cause = f"cannot reach a Dask scheduler there: {printable(str(error))}"
+        raise JankenError(cause, where) from None
+    # The client logs a traceback when it loses the scheduler, which is then raised anyway.
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(is_no_error := lambda record: record.levelno < logging.ERROR)
+    try:
+        with client:
+            yield from _play(dask, client, work, batches(pairings, _FEWEST_BATCHES))
+    except JankenError as error:
+        raise JankenError(str(error), where) from None
+    except ImportError as error:
+        cause = f"a worker has no janken, or another version of it ({printable(str(error))})"
+        raise JankenError(cause, where) from None
+    except CancelledError:
+        raise JankenError("the connection to the Dask scheduler was lost", where) from None
+    except Exception as error:
+        said = f"{type(error).__name__}: {str(error).strip()}".partition("\n")[0]
+        raise JankenError(f"the cluster failed: {printable(said)}", where) from None
+    finally:
+        logger.removeFilter(is_no_error)
 
 
 def _play(dask: Any, client: Any, work: Work, waiting: Iterator[list[Pairing]]) -> Finished:
@@ -87,7 +82,7 @@ def play_packed(version: tuple[str, str], work: bytes, batch: bytes) -> bytes:
         unpacked = pickle.loads(work)
     except (ImportError, AttributeError) as error:
         raise JankenError(f"a worker cannot load a player: {printable(str(error))}") from None
-    return pickle.dumps(list(Here().play(unpacked, iter(pickle.loads(batch)))))
+    return pickle.dumps(list(play_here(unpacked, pickle.loads(batch))))
 
 
 @cache

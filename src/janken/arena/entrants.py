@@ -3,6 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
@@ -10,7 +11,8 @@ from random import Random
 
 from janken.arena.botfiles.reading import BotFile, modules_beside
 from janken.arena.hosting.launching import OpenSpielBot, Program
-from janken.arena.seating import Seating, player_of
+from janken.arena.hosting.seat import Seats
+from janken.arena.seating import ClassSeat, player_of
 from janken.bots.player import Player, PlayerClass
 from janken.rules import Rules
 
@@ -33,7 +35,7 @@ class Entrant(ABC):
         return self.name if self.copy == 1 else f"{self.name}#{self.copy}"
 
     @abstractmethod
-    def seat(self, seating: Seating, seed: int) -> Player:
+    def seat(self, seats: Seats, seed: int) -> AbstractContextManager[Player]:
         """A fresh player for one match. Its `throw` may raise `Failure`."""
 
     def files(self) -> list[str]:
@@ -52,8 +54,8 @@ class BuiltIn(Entrant):
     make: PlayerClass
     revision: int = 1
 
-    def seat(self, seating: Seating, seed: int) -> Player:
-        return self.make(seating.settings.rules, Random(seed))
+    def seat(self, seats: Seats, seed: int) -> AbstractContextManager[Player]:
+        return nullcontext(self.make(seats.settings.rules, Random(seed)))
 
     def prepare(self, rules: Rules) -> None:
         self.make(rules, Random(0))  # it imports what it needs, and solves the rules
@@ -65,10 +67,10 @@ class Class(Entrant):
 
     make: PlayerClass
 
-    def seat(self, seating: Seating, seed: int) -> Player:
-        of_function = partial(player_of, self.make, seating.settings.throws)
+    def seat(self, seats: Seats, seed: int) -> AbstractContextManager[Player]:
+        of_function = partial(player_of, self.make, seats.settings.throws)
         make = self.make if self.format == "class" else of_function
-        return seating.seat_class(make, self.files()[0], seed)
+        return nullcontext(ClassSeat(make, self.files()[0], seats.settings, seed))
 
     def files(self) -> list[str]:
         make = self.make.func if isinstance(self.make, partial) else self.make
@@ -86,8 +88,8 @@ class Hosted(Entrant):
     bot: BotFile | Program | OpenSpielBot
     paths: tuple[str, ...] = ()
 
-    def seat(self, seating: Seating, seed: int) -> Player:
-        return seating.host(self.bot, seed)
+    def seat(self, seats: Seats, seed: int) -> AbstractContextManager[Player]:
+        return seats.seat(self.bot, seed)
 
     def files(self) -> list[str]:
         if self.paths or isinstance(self.bot, OpenSpielBot):

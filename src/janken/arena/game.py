@@ -142,7 +142,7 @@ class Game:
         """End the bot's process, if it has one, and pass on what it printed."""
         if not self._closed:
             self._closed = True
-            Prints().show(self.bot, *self._solo.close())
+            Prints().show(self.bot, self._solo.close())
 
     def __enter__(self) -> Self:
         return self

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -52,7 +53,7 @@ class JankenEnv(gymnasium.Env[Observation, np.int64]):
         self._recent = deque([self._none] * 2 * recall, maxlen=2 * recall)
         self.action_space = gymnasium.spaces.Discrete(len(self.rules.shapes))
         self.observation_space = gymnasium.spaces.MultiDiscrete([self._none + 1] * 2 * recall)
-        self._seats = Seats(settings, settings.hosting)
+        self._seats = Seats(settings)
         self._solo: Solo | None = None
         self._prints = Prints()
 
@@ -88,12 +89,12 @@ class JankenEnv(gymnasium.Env[Observation, np.int64]):
         return np.array(self._recent, np.int64), float(reward), terminated, truncated, info
 
     def close(self) -> None:
-        with self._seats:
+        with closing(self._seats):
             self._end_episode()
 
     def _end_episode(self) -> None:
         if self._solo:
-            self._prints.show(self._opponent.label, *self._solo.close())
+            self._prints.show(self._opponent.label, self._solo.close())
             self._solo = None
 
 

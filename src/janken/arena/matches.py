@@ -6,16 +6,16 @@ A `Solo` is the same with one side's shapes given from outside, as in a game.
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, nullcontext
 from typing import NamedTuple
 
 from janken.arena import stakes
-from janken.arena.entrants import Entrant
+from janken.arena.entrants import Class, Entrant
 from janken.arena.hosting.failures import Failure
-from janken.arena.hosting.opened import Opened
-from janken.arena.hosting.seat import Seats
+from janken.arena.hosting.opened import Traces
+from janken.arena.hosting.seat import Seat, Seats
 from janken.arena.results import Forfeit, MatchResult, Throw
-from janken.arena.seating import Seating
+from janken.arena.seating import Loan
 from janken.arena.settings import Settings
 from janken.bots import Player
 from janken.rules import Rules
@@ -30,37 +30,36 @@ class Played(NamedTuple):
     """A finished match, and what each of its players printed and opened."""
 
     result: MatchResult
-    printed: tuple[bytes, ...]
-    opened: tuple[Opened, ...]
+    traces: tuple[Traces, Traces]
     digest: str  # of the throws, which logs keep
 
 
 def play(
     players: tuple[Entrant, Entrant],
     repetition: int,
-    settings: Settings,
     seats: Seats,
     watch: Callable[[Sequence[int]], None] | None = None,
     often: bool = False,
 ) -> Played:
     """`watch` is told the throws, a stride at a time."""
+    settings = seats.settings
     stride = min(_LONGEST_STRIDE, max(1, settings.throws // _REPORTS) if often else settings.throws)
     names = [one.replaces or one.label for one in players]  # a baseline has its successor's seeds
     seeds = [settings.seat_seed(one, other, repetition) for one, other in (names, names[::-1])]
     tally: defaultdict[float, int] = defaultdict(int)
     rules, thrown, digest = settings.rules, 0, hashlib.sha256()
-    with Seating(settings, seats, min(seeds)) as seating:
-        first, second = (one.seat(seating, seed) for one, seed in zip(players, seeds, strict=True))
+    has_a_class = any(isinstance(one, Class) for one in players)
+    with ExitStack() as stack, Loan(min(seeds)).lent() if has_a_class else nullcontext():
+        first, second = (stack.enter_context(players[n].seat(seats, seeds[n])) for n in (0, 1))
         bout = Bout(first, second, rules)
-        with seating.in_play():
-            while thrown < settings.throws and not bout.failures:
-                throws = stakes.packed(bout.play(min(stride, settings.throws - thrown)), rules)
-                thrown += len(throws)
-                digest.update(throws)
-                for throw, times in stakes.tally(throws, rules).items():
-                    tally[stakes.stake_of(throw, rules)] += times
-                if watch:
-                    watch(throws)
+        while thrown < settings.throws and not bout.failures:
+            throws = stakes.packed(bout.play(min(stride, settings.throws - thrown)), rules)
+            thrown += len(throws)
+            digest.update(throws)
+            for throw, times in stakes.tally(throws, rules).items():
+                tally[stakes.stake_of(throw, rules)] += times
+            if watch:
+                watch(throws)
 
     if bout.failures:
         tally[stakes.forfeited_stake(bout.failures, rules)] += settings.throws - thrown
@@ -73,9 +72,11 @@ def play(
     )
     wins = won, settings.throws - won - tally[0]
     result = MatchResult(labels, wins, tally[0], settings.seed, forfeits, formats, net)
-    seated = first, second
-    printed, opened = map(seating.printed_by, seated), map(seating.opened_by, seated)
-    return Played(result, tuple(printed), tuple(opened), digest.hexdigest())
+    return Played(result, (_traces_of(first), _traces_of(second)), digest.hexdigest())
+
+
+def _traces_of(player: Player) -> Traces:
+    return player.traces if isinstance(player, Seat) else Traces()
 
 
 def _forfeit(failure: Failure, player: str, throw: int, opponent: str, repetition: int) -> Forfeit:
@@ -130,11 +131,11 @@ class Solo:
         self.thrown = 0
         self.forfeit: Forfeit | None = None
         seed = settings.seat_seed(entrant.label, YOU, 0)
+        self._in_play = Loan(seed).lent if isinstance(entrant, Class) else nullcontext
         with ExitStack() as stack:
-            seats = seats or stack.enter_context(Seats(settings, settings.hosting))
-            self._seating = stack.enter_context(Seating(settings, seats, seed))
-            self._seat = entrant.seat(self._seating, seed)
-            with self._seating.in_play():
+            seats = seats or stack.enter_context(closing(Seats(settings)))
+            with self._in_play():
+                self._seat = stack.enter_context(entrant.seat(seats, seed))
                 self._choose()
             self._until_closed = stack.pop_all()
 
@@ -142,16 +143,16 @@ class Solo:
         """`recorded` is what the bot threw when this was first played, whatever it would now."""
         opponent, rules = recorded or self._shape, self._settings.rules
         self.thrown += 1
-        with self._seating.in_play():
+        with self._in_play():
             self._seat.observe(you, opponent)
             if self.thrown < self._settings.throws:
                 self._choose()
         return Throw(opponent, you, rules.who_wins(opponent, you), rules.stake(opponent, you))
 
-    def close(self) -> tuple[bytes, Opened]:
+    def close(self) -> Traces:
         """End the bot, and return what it printed and opened."""
         self._until_closed.close()
-        return self._seating.printed_by(self._seat), self._seating.opened_by(self._seat)
+        return _traces_of(self._seat)
 
     def _choose(self) -> None:
         try:

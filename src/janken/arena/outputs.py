@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from janken import outputs
 from janken.arena.entrants import Entrant
-from janken.arena.hosting.opened import Opened
+from janken.arena.hosting.opened import Traces
 from janken.arena.hosting.processes import MOST_PRINTED
 from janken.arena.matches import Played
 from janken.arena.results import MatchResult, Rating, TournamentResult, forfeit_line
@@ -53,17 +53,17 @@ class Prints:
         self._has_told_of_writes = False
 
     def show_match(self, played: Played) -> None:
-        for shown in zip(played.result.players, played.printed, played.opened, strict=True):
+        for shown in zip(played.result.players, played.traces, strict=True):
             self.show(*shown)
 
-    def show(self, player: str, printed: bytes, opened: Opened) -> None:
-        if opened.discarded and not self._has_told_of_writes:
+    def show(self, player: str, traces: Traces) -> None:
+        if traces.discarded and not self._has_told_of_writes:
             self._has_told_of_writes = True
             notice(
-                f"{quote(player)} wrote {quote(opened.discarded)}; what bots write is thrown away "
+                f"{quote(player)} wrote {quote(traces.discarded)}; what bots write is thrown away "
                 "after each match, unless you give --no-scratch"
             )
-        room = MOST_PRINTED - self._used[player]
+        printed, room = traces.printed, MOST_PRINTED - self._used[player]
         if room < 0 or not printed:
             return
         self._used[player] += len(printed)
@@ -97,7 +97,7 @@ class Outputs:
         """Refuse before the matches what should not be written, or could not be after them."""
         needed = (path for entrant in entrants if self._files for path in entrant.files())
         inputs: dict[FileName | None, str] = dict.fromkeys(needed, "a player's file")
-        inputs |= dict.fromkeys([settings.hosting.python, settings.hosting.python2], "a Python")
+        inputs |= dict.fromkeys([settings.python, settings.python2], "a Python")
         inputs |= {settings.rules.path: "the rule file", hand_ins: "the class's folder"}
         outputs.check(self._files.values(), inputs)
 

@@ -63,7 +63,7 @@ class Roster:
         """The entrants, with distinct labels, less any that was found and cannot make a throw."""
         # A seed of its own, so that a resumed run skips the same bots.
         settings, pupils, others = replace(self._settings, seed=0), list[Entrant](), list[Entrant]()
-        with Seats(settings, settings.hosting) as seats:
+        with closing(Seats(settings)) as seats:
             for found, player in self._read():
                 if isinstance(player, Entrant) and found.path and settings.is_local:
                     player = _checkup(player, settings, seats, 1).problem or player
@@ -76,7 +76,7 @@ class Roster:
         return pupils + numbered(others, taken={pupil.name for pupil in self._pupils})
 
     def try_out(self, throws: int) -> Iterator[Checkup]:
-        with Seats(self._settings, self._settings.hosting) as seats:
+        with closing(Seats(self._settings)) as seats:
             for found, player in self._read():
                 if isinstance(player, Entrant):
                     yield _checkup(player, self._settings, seats, throws)

@@ -6,12 +6,12 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from multiprocessing.connection import Connection, Pipe, wait
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from janken.arena.entrants import Class, Entrant
 from janken.arena.hosting.processes import ONE_THREAD, started
@@ -53,48 +53,39 @@ class Work:
 
     def play(self, pairing: Pairing, seats: Seats) -> Played:
         players = self.entrants[pairing.first], self.entrants[pairing.second]
-        return play(players, pairing.repetition, self.settings, seats)
+        return play(players, pairing.repetition, seats)
 
 
 Finished = Generator[tuple[Pairing, Played]]
+# Plays matches somewhere, and gives each as it ends, in any order. Closing that stops the rest.
+Runner = Callable[[Work, list[Pairing]], Finished]
 
 
-class Runner(Protocol):
-    """A place to play matches."""
-
-    def play(self, work: Work, pairings: Iterator[Pairing], count: int) -> Finished:
-        """Each of the `count` matches as it ends, in any order. Closing this stops the rest."""
-        ...
-
-
-def batches(pairings: Iterator[Pairing], count: int, fewest: int) -> Iterator[list[Pairing]]:
+def batches(pairings: list[Pairing], fewest: int) -> Iterator[list[Pairing]]:
     """Large enough to be worth sending, and small enough to keep all workers busy to the end."""
-    size = max(1, min(_LARGEST_BATCH, count // fewest))
-    while batch := list(islice(pairings, size)):
-        yield batch
+    size = max(1, min(_LARGEST_BATCH, len(pairings) // fewest))
+    return (pairings[start : start + size] for start in range(0, len(pairings), size))
 
 
-class Here:
+def play_here(work: Work, pairings: Iterable[Pairing]) -> Finished:
     """Plays matches one after another in this process, as the other runners' workers do.
 
     A class could carry state into its next match, so it plays each in a fork of this process.
     """
-
-    def play(self, work: Work, pairings: Iterator[Pairing], count: int = 0) -> Finished:
-        classes = {label: one for label, one in work.entrants.items() if isinstance(one, Class)}
-        at_first = {} if _can_fork() else {k: state_of(one.make) for k, one in classes.items()}
-        if classes:
-            work.prepare()
-        with Seats(work.settings, work.settings.hosting) as seats:
-            for pairing in pairings:
-                if _can_fork() and classes.keys() & pairing[:2]:
-                    played = _play_in_a_fork(work, pairing, seats)
-                else:
-                    played = work.play(pairing, seats)
-                for label in at_first.keys() & pairing[:2]:
-                    if state_of(classes[label].make) != at_first[label]:
-                        raise InputError(_STATE_LASTS, printable(label))
-                yield pairing, played
+    classes = {label: one for label, one in work.entrants.items() if isinstance(one, Class)}
+    at_first = {} if _can_fork() else {k: state_of(one.make) for k, one in classes.items()}
+    if classes:
+        work.prepare()
+    with closing(Seats(work.settings)) as seats:
+        for pairing in pairings:
+            if _can_fork() and classes.keys() & pairing[:2]:
+                played = _play_in_a_fork(work, pairing, seats)
+            else:
+                played = work.play(pairing, seats)
+            for label in at_first.keys() & pairing[:2]:
+                if state_of(classes[label].make) != at_first[label]:
+                    raise InputError(_STATE_LASTS, printable(label))
+            yield pairing, played
 
 
 def _play_in_a_fork(work: Work, pairing: Pairing, seats: Seats) -> Any:
@@ -133,49 +124,44 @@ def _can_fork() -> bool:
     return sys.platform == "linux"
 
 
-class Pool:
+def play_in_a_pool(workers: int, work: Work, pairings: list[Pairing]) -> Finished:
     """Plays batches of matches on this machine's cores.
 
     The standard library's pools can neither stop a worker in mid-match nor notice that the parent
     was killed, and either would leave bots running.
     """
-
-    def __init__(self, workers: int) -> None:
-        self._workers = workers
-
-    def play(self, work: Work, pairings: Iterator[Pairing], count: int) -> Finished:
-        if count == 1:
-            yield from Here().play(work, pairings)
-            return
-        context: Any = multiprocessing.get_context("fork" if _can_fork() else "spawn")
-        work.prepare()
-        waiting = batches(pairings, count, self._workers * _FEWEST_BATCHES_PER_WORKER)
-        processes = []
-        owed: dict[Connection, int] = {}
-        try:
-            for _ in range(min(self._workers, count)):
-                ours, theirs = context.Pipe()
-                process = context.Process(target=_serve, args=(theirs, work))
-                with _forking_beside_threads():
-                    process.start()
-                processes.append(process)
-                theirs.close()
-                owed[ours] = 0
-            while _hand_out(waiting, owed):
-                ready = wait(owed)
-                for channel in owed:
-                    if channel in ready:
-                        owed[channel] -= 1
-                        yield _answer_from(channel)
-        finally:
-            for process in processes:
-                process.terminate()
-            for process in processes:
-                process.join(_TIME_TO_STOP)
-                process.kill()
-                process.join()
+    if workers == 1 or len(pairings) == 1:
+        yield from play_here(work, pairings)
+        return
+    context: Any = multiprocessing.get_context("fork" if _can_fork() else "spawn")
+    work.prepare()
+    waiting = batches(pairings, workers * _FEWEST_BATCHES_PER_WORKER)
+    processes = []
+    owed: dict[Connection, int] = {}
+    try:
+        for _ in range(min(workers, len(pairings))):
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs, work))
+            with _forking_beside_threads():
+                process.start()
+            processes.append(process)
+            theirs.close()
+            owed[ours] = 0
+        while _hand_out(waiting, owed):
+            ready = wait(owed)
             for channel in owed:
-                channel.close()
+                if channel in ready:
+                    owed[channel] -= 1
+                    yield _answer_from(channel)
+    finally:
+        for process in processes:
+            process.terminate()
+        for process in processes:
+            process.join(_TIME_TO_STOP)
+            process.kill()
+            process.join()
+        for channel in owed:
+            channel.close()
 
 
 def _hand_out(waiting: Iterator[list[Pairing]], owed: dict[Connection, int]) -> bool:
@@ -193,7 +179,7 @@ def _serve(channel: Connection, work: Work) -> None:
     if parent := multiprocessing.parent_process():
         _end_after(parent.join)
     _keep_to_one_thread()
-    finished = Here().play(work, chain.from_iterable(iter(channel.recv, None)))
+    finished = play_here(work, chain.from_iterable(iter(channel.recv, None)))
     with suppress(KeyboardInterrupt, EOFError, BrokenPipeError), closing(finished):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:

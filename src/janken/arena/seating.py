@@ -1,4 +1,4 @@
-"""Where entrants sit for one match or game: in processes of their own, or a class in this one."""
+"""The seat of the caller's own class or function, which plays in this process."""
 
 import os
 import random
@@ -6,76 +6,19 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from typing import Any, Self, TypeVar
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
 
 from janken.arena.botfiles.formats import code_of, format_of_function
-from janken.arena.botfiles.reading import BotFile
 from janken.arena.guest.adapters import FreeCodeCampPlayer, KagglePlayer, legal_shape
 from janken.arena.hosting.failures import Failure, failure_from, timed_out
-from janken.arena.hosting.launching import OpenSpielBot, Program
-from janken.arena.hosting.opened import Opened
-from janken.arena.hosting.seat import Seat, Seats
 from janken.arena.settings import Settings
 from janken.bots.player import Player, PlayerClass
-from janken.errors import JankenError
 from janken.rules import Rules
 
 _Result = TypeVar("_Result")
 
 _REMIND_EVERY = 0.1  # seconds, for a class that swallows the first interruption
-
-
-class _CannotCopy(JankenError, TypeError):
-    """Also a `TypeError`, which is what `copy` and `pickle` raise for such things."""
-
-
-class Seating:
-    """The seats of one match. `seed` is for what classes share: the global random generators."""
-
-    def __init__(self, settings: Settings, seats: Seats, seed: int) -> None:
-        self.settings, self._seats, self._seed = settings, seats, seed
-        self._until_closed = ExitStack()
-        self._hosted: list[Seat] = []
-        self._loan: Loan | None = None
-
-    def host(self, bot: BotFile | Program | OpenSpielBot, seed: int) -> Player:
-        """A seat in a process of its own."""
-        self._hosted.append(self._until_closed.enter_context(self._seats.seat(bot, seed)))
-        return self._hosted[-1]
-
-    def seat_class(self, make: PlayerClass, path: str, seed: int) -> Player:
-        """A seat in this process. Use it only within `in_play`."""
-        self._loan = self._loan or Loan(self._seed)
-        with self._loan.lent():
-            return ClassSeat(make, path, self.settings, seed)
-
-    def in_play(self) -> AbstractContextManager[None]:
-        return self._loan.lent() if self._loan else nullcontext()
-
-    def printed_by(self, player: Player) -> bytes:
-        """All of it, once the seating is closed."""
-        return b"".join(seat.printed for seat in self._hosted if seat is player)
-
-    def opened_by(self, player: Player) -> Opened:
-        return next((seat.opened for seat in self._hosted if seat is player), Opened())
-
-    def __getstate__(self) -> dict[str, object]:
-        if self._hosted:
-            raise _CannotCopy(
-                "a game against a file or a program cannot be copied or pickled, because that bot "
-                "lives in a process of its own; a built-in player or a class can be"
-            )
-        return vars(self)
-
-    def close(self) -> None:
-        self._until_closed.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
 
 class _Overdue(BaseException):
@@ -107,7 +50,7 @@ class ClassSeat:
             self._failure = failure
 
     def _guard(self, call: Callable[[], _Result], seconds: float) -> _Result:
-        timed = _can_use_alarms() and not self._settings.hosting.debug
+        timed = _can_use_alarms() and not self._settings.debug
         try:
             try:
                 if timed:

@@ -5,17 +5,18 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
-from janken.arena.cluster import Cluster
+from janken.arena.cluster import play_on_a_cluster
 from janken.arena.entrants import Entrant
 from janken.arena.log.contents import Contents, options_of
 from janken.arena.log.file import Log
 from janken.arena.log.identity import OpenedFiles
 from janken.arena.outputs import Prints, notice
 from janken.arena.results import MatchResult
-from janken.arena.runners import Here, Pairing, Pool, Runner, Work
+from janken.arena.runners import Pairing, Runner, Work, play_in_a_pool
 from janken.arena.settings import Options, Progress, Settings, check_count, settings_from
 from janken.errors import InputError, JankenError
 from janken.hand_ins import LeftOut
@@ -56,13 +57,13 @@ class Plan:
             raise InputError("redo needs a log, since it plays again what has changed since then")
         self.settings = settings_from(options, options_of(self.log), is_local=scheduler is None)
         # A daemon, such as a worker of `multiprocessing.Pool`, may start no workers of its own.
-        may_share = self.settings.hosting.scratch and not multiprocessing.current_process().daemon
-        self._runner: Runner = Pool(workers) if may_share and workers > 1 else Here()
+        may_share = self.settings.scratch and not multiprocessing.current_process().daemon
+        self._runner: Runner = partial(play_in_a_pool, workers if may_share else 1)
         if scheduler is not None:
             if options.get("scratch") is False:
                 raise InputError("--no-scratch plays one match at a time, which a cluster does not")
             require_extra("dask", "distributed", "a cluster")
-            self._runner = Cluster(scheduler)
+            self._runner = partial(play_on_a_cluster, scheduler)
 
     def check_size(self, pairs: int) -> None:
         if (matches := pairs * self._repeat) > MOST_MATCHES:
@@ -80,9 +81,8 @@ class Plan:
             done = log.resume(wanted, self._runner, self.redo) if log else {}
             opened, prints = log.contents.opened if log else OpenedFiles(), Prints()
             if missing := [pairing for pairing in wanted if pairing not in done]:
-                running = self._runner.play(work, iter(missing), len(missing))
-                for pairing, played in stack.enter_context(closing(running)):
-                    news = opened.add(pairing[:2], played.opened)
+                for pairing, played in stack.enter_context(closing(self._runner(work, missing))):
+                    news = opened.add(pairing[:2], played.traces)
                     if log:
                         log.append(pairing, played.result, news)
                     prints.show_match(played)

@@ -1,18 +1,24 @@
-"""What all matches of a run share, and the seed that each seat gets from it."""
+"""What all matches of a run share, and from it each seat's seed and interpreter."""
 
 import hashlib
 import json
+import os
+import re
 import secrets
+import shutil
+import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, TypedDict
 
-from janken.arena.hosting.launching import Hosting
+from janken.arena.botfiles.reading import BotFile
 from janken.arena.stakes import LARGEST_STAKE, largest_stake
 from janken.errors import InputError
 from janken.machine import LONGEST_TIMEOUT
 from janken.outputs import FileName
 from janken.rules import CLASSIC, Rules
+from janken.text import file_trouble, printable
 
 SHORTEST_LOADING_TIME = 10
 LOADING_TIME_IN_THROWS = 6
@@ -22,6 +28,9 @@ Progress = Callable[[int, int], None]  # is told how much is done, and how much 
 THROWS = 1000
 TIMEOUT = 5.0
 REPEAT = 10
+
+_ASKING_TIME = 60
+_ASK_VERSION = "import sys; sys.stdout.write('Python %d.%d.%d' % sys.version_info[:3])"
 
 
 class Options(TypedDict, total=False):
@@ -36,6 +45,14 @@ class Options(TypedDict, total=False):
     scratch: bool | None
 
 
+def _working_folder() -> str:
+    """An app's may have been removed, which is no harm to a game against a built-in player."""
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return os.curdir
+
+
 @dataclass(frozen=True)
 class Settings:
     """The terms that every match of a run is played on."""
@@ -44,8 +61,12 @@ class Settings:
     throws: int
     seed: int
     timeout: float
-    hosting: Hosting = field(default_factory=Hosting)
+    python: FileName | None = None  # for Kaggle and freeCodeCamp files
+    python2: FileName | None = None  # for rpscontest files
+    scratch: bool = True  # what files and programs write is thrown away
+    debug: bool = False  # no timeouts, and bots have the terminal
     is_local: bool = True  # and not on a cluster, whose machines have files of their own
+    users_folder: str = field(default_factory=_working_folder)
 
     def __post_init__(self) -> None:
         check_count("throws", self.throws)
@@ -63,6 +84,19 @@ class Settings:
         """31 bits, which every language can read. The order of the players plays no part."""
         key = json.dumps([self.seed, player, opponent, repetition])
         return int.from_bytes(hashlib.sha256(key.encode()).digest()[:4]) >> 1
+
+    def interpreter(self, file: BotFile) -> str | None:
+        """The path of the interpreter that runs the file, or None for janken's own."""
+        chosen = self.python2 if file.python2 is not None else None
+        if file.format in ("kaggle", "fcc"):
+            chosen = self.python
+        return None if chosen is None else _located(chosen)
+
+    def runtime(self, file: BotFile) -> str:
+        """What runs the file, in words. It is "" where janken's interpreter runs it as written."""
+        if interpreter := self.interpreter(file):
+            return _named(_version(interpreter))
+        return "" if file.python2 is None else "Python 2, translated"
 
 
 def check_count(name: str, value: int, least: int = 1) -> None:
@@ -82,7 +116,56 @@ def settings_from(
     rules = rules if isinstance(rules, Rules) else Rules.load(rules)
     if largest_stake(rules) > LARGEST_STAKE:
         raise InputError(f"a stake above {LARGEST_STAKE:g} is too large to be played for")
-    hosting = Hosting(given.get("python"), given.get("python2"), given.get("scratch", True), debug)
-    hosting = hosting.checked() if is_local else hosting
+    python, python2 = given.get("python"), given.get("python2")
+    if is_local:
+        _check_interpreters(python, python2)
     throws, seed = given.get("throws", THROWS), given.get("seed", secrets.randbelow(1_000_000_000))
-    return Settings(rules, throws, seed, given.get("timeout", TIMEOUT), hosting, is_local)
+    timeout, scratch = given.get("timeout", TIMEOUT), given.get("scratch", True)
+    return Settings(rules, throws, seed, timeout, python, python2, scratch, debug, is_local)
+
+
+def _check_interpreters(python: FileName | None, python2: FileName | None) -> None:
+    """Refuse one that is missing, or of the wrong version."""
+    if python is not None and (found := _version(python)) < (3, 6):
+        hint = "; for rpscontest bots, give it as --python2" if found[:2] == (2, 7) else ""
+        cause = f"this is {_named(found)}, and --python needs 3.6 or later{hint}"
+        raise InputError(cause, printable(os.fspath(python)))
+    if python2 is not None and (found := _version(python2))[:2] != (2, 7):
+        cause = f"this is {_named(found)}, and --python2 needs 2.7"
+        raise InputError(cause, printable(os.fspath(python2)))
+
+
+def _located(interpreter: FileName) -> str:
+    """Links are not followed, since a virtual environment is known by its link."""
+    path = os.path.expanduser(interpreter)
+    if found := shutil.which(path) or shutil.which(os.path.abspath(path)):
+        return os.path.abspath(found)
+    if os.path.isdir(path):
+        raise InputError("this is a folder; name the python in it", printable(path))
+    raise InputError(
+        "not a program" if os.path.exists(path) else "no such program", printable(path)
+    )
+
+
+def _version(interpreter: FileName) -> tuple[int, ...]:
+    path = _located(interpreter)
+    return _ask_version(path, os.stat(path).st_mtime_ns)
+
+
+@cache
+def _ask_version(path: str, changed: int) -> tuple[int, ...]:
+    command, cause = [path, "-c", _ASK_VERSION], "it did not answer as Python does"
+    try:
+        done = subprocess.run(command, input=b"", capture_output=True, timeout=_ASKING_TIME)
+    except OSError as error:
+        raise InputError(file_trouble(error), printable(path)) from None
+    except subprocess.TimeoutExpired:
+        raise InputError(cause, printable(path)) from None
+    if found := re.search(rb"Python (\d+)\.(\d+)\.(\d+)$", done.stdout):
+        return tuple(map(int, found.groups()))
+    said = done.stderr.decode(errors="replace").strip().partition("\n")[0][:200]
+    raise InputError(f"{cause}: {printable(said)}" if said else cause, printable(path))
+
+
+def _named(version: tuple[int, ...]) -> str:
+    return f"Python {'.'.join(map(str, version))}"

@@ -114,7 +114,7 @@ def replay_command(
         "--seed": played.seed,
         "--repetition": forfeit.repetition,
     }
-    words = [] if played.hosting.scratch else ["--no-scratch"]
+    words = [] if played.scratch else ["--no-scratch"]
     for flag, value in flags.items():
         if value is not None:
             words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]

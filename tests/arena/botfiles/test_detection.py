@@ -2,9 +2,7 @@ import pytest
 
 from janken.arena import match
 from janken.arena.botfiles.reading import bot_files_in, read_bot_file
-from janken.arena.hosting.launching import Hosting
-from janken.arena.hosting.seat import Seats
-from tests.arena.hosting.seating import letters, solo, solo_in, terms
+from tests.arena.hosting.seating import letters, solo, solo_in, some_seats
 from tests.helpers import write
 
 AGENT = "def agent(observation, configuration):\n    return 1\n"
@@ -59,7 +57,7 @@ def test_the_format_is_told(folder, source):
 
 def test_each_of_those_plays(folder):
     write("sibling.py", "def my_bot(observation, configuration): return 1")
-    with Seats(terms(), Hosting()) as seats:
+    with some_seats() as seats:
         thrown = {source: solo_in(seats, write("bot.py", source)).letters for source in FORMATS}
     assert thrown == dict.fromkeys(FORMATS, "PPP")
 

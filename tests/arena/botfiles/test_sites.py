@@ -98,8 +98,6 @@ def test_a_function_that_makes_a_player_still_does():
     [
         ("import numpy; int(numpy.array([1, 2]))", "TypeError", True),
         ("import numpy; numpy.int", "AttributeError", True),
-        ("import random; random.sample({1}, 1)", "TypeError", True),
-        ("import time; time.clock()", "AttributeError", True),
         ("1 + None", "TypeError", False),
         ("import numpy; 1 / 0", "ZeroDivisionError", False),
     ],

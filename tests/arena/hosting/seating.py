@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,18 +12,18 @@ import pytest
 
 from janken.arena.botfiles.reading import read_bot_file
 from janken.arena.hosting.failures import Failure
-from janken.arena.hosting.launching import Hosting
 from janken.arena.hosting.seat import Seats
+from janken.arena.settings import Settings
 from janken.rules import CLASSIC
 
 
-def terms(throws=3, timeout=60, loading_time=60, rules=CLASSIC):
-    return SimpleNamespace(rules=rules, throws=throws, timeout=timeout, loading_time=loading_time)
+def some_seats(throws=3, timeout=60, **more):
+    return closing(Seats(Settings(CLASSIC, throws, 0, timeout, **more)))
 
 
-def solo(bot, throws=3, timeout=60, seed=1, **hosting):
+def solo(bot, throws=3, timeout=60, seed=1, **more):
     """The bot against rock: its `letters`, its `failure` or None, and what it `printed`."""
-    with Seats(terms(throws, timeout), Hosting(**hosting)) as seats:
+    with some_seats(throws, timeout, **more) as seats:
         return solo_in(seats, bot, throws, seed)
 
 
@@ -38,7 +39,7 @@ def solo_in(seats, bot, throws=3, seed=1):
                 seat.observe("rock", shape)
         except Failure as raised:
             failure = raised
-    return SimpleNamespace(letters=letters, failure=failure, printed=seat.printed.decode())
+    return SimpleNamespace(letters=letters, failure=failure, printed=seat.traces.printed.decode())
 
 
 def letters(bot, throws=3, **options):

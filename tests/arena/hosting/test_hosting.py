@@ -9,7 +9,8 @@ import pytest
 
 from janken.arena import match
 from janken.arena.botfiles.reading import read_bot_file
-from janken.arena.hosting.launching import Hosting, Program
+from janken.arena.hosting.launching import Program
+from janken.arena.settings import settings_from
 from tests.arena.hosting.seating import find_python, letters, python2, solo
 from tests.helpers import EXAMPLES, write
 
@@ -71,28 +72,28 @@ def test_python_2_forfeits(folder, line, reason):
 
 def test_what_runs_a_file(folder):
     old, new = (read_bot_file(write("bot.py", f"output = {f}'R'")) for f in ("", "f"))
-    agent = read_bot_file(write("dice.py", DICE))
-    assert [Hosting().runtime(f) for f in (old, new, agent)] == ["Python 2, translated", "", ""]
-    hosting = Hosting(python=sys.executable, python2=python2())
-    assert hosting.runtime(old).startswith("Python 2.7.")
-    assert (hosting.runtime(new), hosting.runtime(agent)) == (
+    agent, plain = read_bot_file(write("dice.py", DICE)), settings_from({})
+    assert [plain.runtime(f) for f in (old, new, agent)] == ["Python 2, translated", "", ""]
+    own = settings_from({"python": sys.executable, "python2": python2()})
+    assert own.runtime(old).startswith("Python 2.7.")
+    assert (own.runtime(new), own.runtime(agent)) == (
         "",
         f"Python {sys.version.split()[0]}",
     )
 
 
 @pytest.mark.parametrize(
-    ("hosting", "message"),
+    ("options", "message"),
     [
-        (Hosting(python="./gone"), "no such program"),
-        (Hosting(python="."), "is a folder"),
-        (Hosting(python="true"), "did not answer as Python"),
-        (Hosting(python2=sys.executable), "--python2 needs 2.7"),
+        ({"python": "./gone"}, "no such program"),
+        ({"python": "."}, "is a folder"),
+        ({"python": "true"}, "did not answer as Python"),
+        ({"python2": sys.executable}, "--python2 needs 2.7"),
     ],
 )
-def test_a_wrong_interpreter_is_refused(hosting, message):
+def test_a_wrong_interpreter_is_refused(options, message):
     with pytest.raises(ValueError, match=message):
-        hosting.checked()
+        match("rock", "rock", **options)
 
 
 def test_macos_gets_a_plain_process(folder, monkeypatch):

@@ -13,10 +13,9 @@ import pytest
 from janken import JankenError
 from janken.arena import Game, match, rate, tournament
 from janken.arena.hosting import mirror, scratch
-from janken.arena.hosting.launching import Hosting, Program
-from janken.arena.hosting.seat import Seats
+from janken.arena.hosting.launching import Program
 from tests.arena.files import agent, tree
-from tests.arena.hosting.seating import letters, python2, solo, solo_in, terms
+from tests.arena.hosting.seating import letters, python2, solo, solo_in, some_seats
 from tests.helpers import janken, janken_json, write
 
 COUNTER = """
@@ -63,7 +62,7 @@ def contents(top):
 def twice(bot, top):
     """Its throws in two matches in a row, which must leave all under `top` as it was."""
     before = contents(top)
-    with Seats(terms(), Hosting()) as seats:
+    with some_seats() as seats:
         played = [solo_in(seats, bot) for _ in range(2)]
     assert [one.failure and (one.failure.reason, one.failure.detail) for one in played] == [
         None
@@ -194,7 +193,7 @@ def test_a_helper_that_follows_links_writes_beside_itself(project, any_system):
 def test_a_module_that_a_bot_wrote_is_forgotten(folder, any_system, monkeypatch):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     source = "open('made.py', 'w').write('SIGN = {}')\nimport made\n" + agent("made.SIGN")
-    with Seats(terms(), Hosting()) as seats:
+    with some_seats() as seats:
         played = [solo_in(seats, write(f"bot{n}.py", source.format(n))) for n in (1, 2)]
     assert [one.letters for one in played] == ["PPP", "SSS"]
 

@@ -8,9 +8,7 @@ import pytest
 
 from janken.arena import match
 from janken.arena.botfiles.reading import read_bot_file
-from janken.arena.hosting.launching import Hosting
-from janken.arena.hosting.seat import Seats
-from tests.arena.hosting.seating import solo, terms
+from tests.arena.hosting.seating import solo, some_seats
 from tests.helpers import janken, write
 
 SLEEPER = "import time\ndef agent(obs):\n    time.sleep({} * obs.step)\n"
@@ -99,7 +97,7 @@ def test_nothing_is_pinned_or_left_behind(folder, monkeypatch):
 @pytest.mark.slow
 def test_a_bot_that_prints_much_is_not_held_up_by_its_opponent(folder):
     bot = read_bot_file(write("bot.py", "def agent(obs): print('x' * 200_000 * obs.step)"))
-    with Seats(terms(timeout=1), Hosting()) as seats, seats.seat(bot, 1) as seat:
+    with some_seats(timeout=1) as seats, seats.seat(bot, 1) as seat:
         seat.observe("rock", seat.throw())
         time.sleep(1.2)
         assert seat.throw() == "rock"

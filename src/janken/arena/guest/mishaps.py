@@ -47,7 +47,6 @@ def describe(error, trace, path):
         what=error.__class__.__name__,
         kinds=[kind.__name__ for kind in type(error).__mro__],
         line=lines[-1] if lines else None,
-        raised_in=frames[-1][0] if frames else path,
         traceback=_causes(error, _MOST_CAUSES) + format_stack(frames, _last_line(error)),
     )
 

@@ -1,114 +1,28 @@
-"""How bots are to be run, and what is put in a seat's folder and started for one match."""
+"""What is put in a seat's folder and started for one match."""
 
 import json
 import os
 import pickle
-import re
 import shutil
-import subprocess
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import Any
 
 from janken.arena.botfiles.reading import BotFile
 from janken.arena.guest import kaggle_package
 from janken.arena.guest.playing import SETUP
 from janken.arena.hosting.mirror import Mirror, at_home
 from janken.arena.hosting.processes import BOOT, Setup, import_path
-from janken.errors import InputError
+from janken.arena.settings import Settings
 from janken.hand_ins import write_files
 from janken.rules import Rules
-from janken.text import file_trouble, printable
 
 UNPACKED_AT = 1_000_000_000  # the time on an unpacked file, until a bot writes to it
 
-_ASKING_TIME = 60
-_ASK_VERSION = "import sys; sys.stdout.write('Python %d.%d.%d' % sys.version_info[:3])"
-
 _NO_LIMIT = 2_000_000  # seconds, and the longest that every system can wait
-
-
-def _working_folder() -> str:
-    """An app's may have been removed, which is no harm to a game against a built-in player."""
-    try:
-        return os.getcwd()
-    except FileNotFoundError:
-        return os.curdir
-
-
-@dataclass(frozen=True)
-class Hosting:
-    """How the user wants bots run: under which interpreter, in which folder, and who watches."""
-
-    python: str | os.PathLike[str] | None = None  # for Kaggle and freeCodeCamp files
-    python2: str | os.PathLike[str] | None = None  # for rpscontest files
-    scratch: bool = True  # what files and programs write is thrown away
-    debug: bool = False  # no timeouts, and bots have the terminal
-    users_folder: str = field(default_factory=_working_folder)
-
-    def checked(self) -> Self:
-        """Refuse an interpreter that is missing, or of the wrong version."""
-        if self.python is not None and (found := _version(self.python)) < (3, 6):
-            hint = "; for rpscontest bots, give it as --python2" if found[:2] == (2, 7) else ""
-            cause = f"this is {_named(found)}, and --python needs 3.6 or later{hint}"
-            raise InputError(cause, printable(os.fspath(self.python)))
-        if self.python2 is not None and (found := _version(self.python2))[:2] != (2, 7):
-            cause = f"this is {_named(found)}, and --python2 needs 2.7"
-            raise InputError(cause, printable(os.fspath(self.python2)))
-        return self
-
-    def interpreter(self, file: BotFile) -> str | None:
-        """The path of the interpreter that runs the file, or None for janken's own."""
-        chosen = self.python2 if file.python2 is not None else None
-        if file.format in ("kaggle", "fcc"):
-            chosen = self.python
-        return None if chosen is None else _located(chosen)
-
-    def runtime(self, file: BotFile) -> str:
-        """What runs the file, in words. It is "" where janken's interpreter runs it as written."""
-        if interpreter := self.interpreter(file):
-            return _named(_version(interpreter))
-        return "" if file.python2 is None else "Python 2, translated"
-
-
-def _located(interpreter: str | os.PathLike[str]) -> str:
-    """Links are not followed, since a virtual environment is known by its link."""
-    path = os.path.expanduser(interpreter)
-    if found := shutil.which(path) or shutil.which(os.path.abspath(path)):
-        return os.path.abspath(found)
-    if os.path.isdir(path):
-        raise InputError("this is a folder; name the python in it", printable(path))
-    raise InputError(
-        "not a program" if os.path.exists(path) else "no such program", printable(path)
-    )
-
-
-def _version(interpreter: str | os.PathLike[str]) -> tuple[int, ...]:
-    path = _located(interpreter)
-    return _ask_version(path, os.stat(path).st_mtime_ns)
-
-
-@cache
-def _ask_version(path: str, changed: int) -> tuple[int, ...]:
-    command, cause = [path, "-c", _ASK_VERSION], "it did not answer as Python does"
-    try:
-        done = subprocess.run(command, input=b"", capture_output=True, timeout=_ASKING_TIME)
-    except OSError as error:
-        raise InputError(file_trouble(error), printable(path)) from None
-    except subprocess.TimeoutExpired:
-        raise InputError(cause, printable(path)) from None
-    if found := re.search(rb"Python (\d+)\.(\d+)\.(\d+)$", done.stdout):
-        return tuple(map(int, found.groups()))
-    said = done.stderr.decode(errors="replace").strip().partition("\n")[0][:200]
-    raise InputError(f"{cause}: {printable(said)}" if said else cause, printable(path))
-
-
-def _named(version: tuple[int, ...]) -> str:
-    return f"Python {'.'.join(map(str, version))}"
 
 
 @dataclass(frozen=True)
@@ -134,19 +48,6 @@ class OpenSpielBot:
 
 
 Bot = BotFile | Program | OpenSpielBot
-
-
-class Terms(Protocol):
-    """What all matches of a run share."""
-
-    @property
-    def rules(self) -> Rules: ...
-    @property
-    def throws(self) -> int: ...
-    @property
-    def timeout(self) -> float: ...
-    @property
-    def loading_time(self) -> float: ...
 
 
 @dataclass(frozen=True)
@@ -181,12 +82,11 @@ class Place:
 
 
 def set_up(
-    bot: Bot, seed: int, place: Place, terms: Terms, hosting: Hosting, terminal: int | str | None
+    bot: Bot, seed: int, place: Place, settings: Settings, terminal: int | str | None
 ) -> Setup:
     """Fill a seat's folder. With no `command`, it is for a guest under janken's own interpreter."""
-    timeout, loading_time = (
-        [_NO_LIMIT] * 2 if hosting.debug else (terms.timeout, terms.loading_time)
-    )
+    timeout = _NO_LIMIT if settings.debug else settings.timeout
+    loading_time = _NO_LIMIT if settings.debug else settings.loading_time
     is_script = isinstance(bot, BotFile) and bot.format == "rpscontest"
     setup: Setup = {
         "folder": place.folder,
@@ -196,7 +96,7 @@ def set_up(
         "guard": place.guard,
         "is_trapped": place.is_trapped,
         "terminal": terminal,
-        "throws": terms.throws,
+        "throws": settings.throws,
         "seed": seed,
         "timeout": timeout,
         "loading_time": loading_time,
@@ -206,10 +106,10 @@ def set_up(
         "import_path": import_path(),
     }
     if isinstance(bot, Program):
-        _add_program(setup, bot, place, terms.rules)
+        _add_program(setup, bot, place, settings.rules)
     elif isinstance(bot, BotFile):
-        _add_file(setup, bot, place, hosting.interpreter(bot))
-        setup["rules"] = pickle.dumps(terms.rules).hex() if bot.format == "janken" else None
+        _add_file(setup, bot, place, settings.interpreter(bot))
+        setup["rules"] = pickle.dumps(settings.rules).hex() if bot.format == "janken" else None
     else:
         setup |= {"adapter": "openspiel", "member": bot.name, "libraries": ("pyspiel",)}
         setup |= {"source": "", "python2": None, "filename": "", "path": "", "hidden": []}

@@ -14,15 +14,16 @@ from janken.arena.hosting.launching import Place
 from janken.hand_ins import MOST_FILES, is_litter
 
 
-class Opened(NamedTuple):
-    """The user's files that a bot read, each with its SHA-256 or "", and those that it wrote."""
+class Traces(NamedTuple):
+    """What a bot did in a match, apart from its throws."""
 
-    read: Mapping[str, str] = {}
+    read: Mapping[str, str] = {}  # the user's files, each with its SHA-256 or ""
     wrote: tuple[str, ...] = ()
     discarded: str = ""  # one of the files that it wrote in its scratch folder
+    printed: bytes = b""  # up to just over `MOST_PRINTED`
 
 
-def opened_by(bot_file: str, place: Place, users_folder: str) -> Opened:
+def opened_by(bot_file: str, place: Place, users_folder: str) -> Traces:
     """By paths from the user's folder. A copy stands for its original."""
     notes, home, here = Path(place.folder, OPENED), Path(bot_file).parent, Path.cwd()
     read, wrote = {}, {}
@@ -41,7 +42,7 @@ def opened_by(bot_file: str, place: Place, users_folder: str) -> Opened:
         elif name not in wrote and (nearest or path.suffix in (".py", ".csv")):
             read[name] = digest_of_file(path)
     kept = () if place.guard else sorted(name for name in wrote if wrote[name].is_file())
-    return Opened(read, tuple(kept))
+    return Traces(read, tuple(kept))
 
 
 def digest_of_file(path: Path) -> str:

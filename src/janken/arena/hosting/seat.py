@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
-from typing import Any, Self
+from typing import Any, NoReturn
 
 from janken.arena.botfiles.reading import BotFile
 from janken.arena.guest.adapters import legal_shape
@@ -23,43 +23,35 @@ from janken.arena.hosting.failures import (
     timed_out,
 )
 from janken.arena.hosting.forking import Forked, ForkServers
-from janken.arena.hosting.launching import Bot, Hosting, Program, Terms, set_up
-from janken.arena.hosting.opened import Opened, opened_by
+from janken.arena.hosting.launching import Bot, Program, set_up
+from janken.arena.hosting.opened import Traces, opened_by
 from janken.arena.hosting.processes import Child, PlainProcess
 from janken.arena.hosting.scratch import TEMPORARY, Scratch
+from janken.arena.settings import Settings
+from janken.errors import JankenError
 
 _LONGEST_ANSWER = 4096
-# What code raises when a library has changed under it.
+# What code raises when NumPy has changed under it, as by dropping `np.int`.
 _SIGNS_OF_AGE = {"AttributeError", "IndexError", "OverflowError", "TypeError", "ValueError"}
 
 
-def _may_lie_in_a_library(facts: dict[str, Any], bot: BotFile) -> bool:
-    """NumPy raises from C, and so at the bot's own line. `random` raises at a line of its own."""
-    packages = {module.partition(".")[0] for module in bot.imports} - sys.stdlib_module_names
-    is_in_pythons_own = facts["raised_in"].startswith(os.path.dirname(os.__file__))
-    lacks_a_name = facts["detail"].startswith("module '")
-    return bool(packages or "numpy" in bot.source or is_in_pythons_own or lacks_a_name)
+class _CannotCopy(JankenError, TypeError):
+    """Also a `TypeError`, which is what `copy` and `pickle` raise for such things."""
 
 
 class Seats:
     """A worker's seats. Nothing is started until a seat needs it."""
 
-    def __init__(self, terms: Terms, hosting: Hosting) -> None:
-        self.terms, self.hosting = terms, hosting
-        self.servers = ForkServers(terms.loading_time)
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.servers = ForkServers(settings.loading_time)
         # On macOS, a process that forks after the system's libraries have loaded may crash.
-        self.forks = hasattr(os, "fork") and sys.platform != "darwin" and not hosting.debug
+        self.forks = hasattr(os, "fork") and sys.platform != "darwin" and not settings.debug
         self._until_closed = ExitStack()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has servers and folders of its own."""
-        return Seats, (self.terms, self.hosting)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+        return Seats, (self.settings,)
 
     def close(self) -> None:
         self.servers.close()
@@ -74,7 +66,7 @@ class Seats:
     def scratch(self) -> Scratch:
         folder = TemporaryDirectory(prefix=TEMPORARY, ignore_cleanup_errors=True)
         self._until_closed.enter_context(folder)
-        return Scratch(folder.name, is_on=self.hosting.scratch, may_trap=self.forks)
+        return Scratch(folder.name, is_on=self.settings.scratch, may_trap=self.forks)
 
 
 class Seat:
@@ -90,11 +82,17 @@ class Seat:
     def __init__(self, seats: Seats, bot: Bot, seed: int) -> None:
         self._seats, self._bot, self._seed = seats, bot, seed
         self._is_program = isinstance(bot, Program)
-        self._takes_turns = self._is_program or seats.hosting.debug
+        self._takes_turns = self._is_program or seats.settings.debug
         self._path = bot.filename if isinstance(bot, BotFile) else ""
-        self._shape_of = {shape.encode(): shape for shape in seats.terms.rules.shapes}
+        self._shape_of = {shape.encode(): shape for shape in seats.settings.rules.shapes}
         self._seen: list[str] = []
         self._begin()
+
+    def __reduce__(self) -> NoReturn:
+        raise _CannotCopy(
+            "a game against a file or a program cannot be copied or pickled, because that bot "
+            "lives in a process of its own; a built-in player or a class can be"
+        )
 
     def throw(self) -> str:
         missed: list[str] = []
@@ -117,18 +115,18 @@ class Seat:
         self._tell(opponent)
 
     def close(self) -> None:
-        """From now on `printed` is whole, up to just over `MOST_PRINTED`, and `opened` is known."""
+        """From now on it has its `traces`."""
         self._end()
-        self.printed = bytes(self._child.printed) if self._child else b""
+        opened = Traces()
         if isinstance(self._bot, BotFile):
-            self.opened = opened_by(self._bot.path, self._place, self._seats.hosting.users_folder)
-        if discarded := self._seats.scratch.leave(self._place):
-            self.opened = self.opened._replace(discarded=discarded)
+            opened = opened_by(self._bot.path, self._place, self._seats.settings.users_folder)
+        printed = bytes(self._child.printed) if self._child else b""
+        discarded = self._seats.scratch.leave(self._place)
+        self.traces = opened._replace(printed=printed, discarded=discarded)
 
     def _begin(self) -> None:
         self._place = self._seats.scratch.place(self._bot)
         self._has_thrown = self._ended = False
-        self.printed, self.opened = b"", Opened()
         self._prompt, self._unread = b"\n" if self._is_program else b"", b""
         self._status: int | None = None
         self._child: Child | None = None
@@ -141,11 +139,11 @@ class Seat:
         seats = self._seats
         with ExitStack() as stack:
             terminal: int | str | None = None
-            if seats.hosting.debug and sys.platform == "win32":
+            if seats.settings.debug and sys.platform == "win32":
                 terminal = "CONIN$"
-            elif seats.hosting.debug:
+            elif seats.settings.debug:
                 stack.callback(os.close, terminal := os.dup(0))
-            setup = set_up(self._bot, self._seed, self._place, seats.terms, seats.hosting, terminal)
+            setup = set_up(self._bot, self._seed, self._place, seats.settings, terminal)
             self._setup = setup
             return Forked(seats.servers, setup) if seats.forks else PlainProcess(setup)
 
@@ -200,7 +198,7 @@ class Seat:
             raise self._why_it_ended(None)
         thrown = line.decode("utf-8-sig", "replace").rstrip("\r")
         try:
-            return legal_shape(thrown, self._seats.terms.rules)
+            return legal_shape(thrown, self._seats.settings.rules)
         except IllegalThrow as error:
             raise failure_from(error, self._path) from None
 
@@ -229,17 +227,15 @@ class Seat:
 
     def _hint(self, facts: dict[str, Any]) -> str:
         """The flag that may help, if one may."""
-        bot, hosting, kinds = self._bot, self._seats.hosting, set(facts.get("kinds", ()))
+        bot, settings, kinds = self._bot, self._seats.settings, set(facts.get("kinds", ()))
         if not isinstance(bot, BotFile):
             return ""
         # From Python 3.14, a debugger with no input exits instead of raising BdbQuit.
-        if ("BdbQuit" in kinds or "self.do_quit(" in str(facts)) and not hosting.debug:
+        if ("BdbQuit" in kinds or "self.do_quit(" in str(facts)) and not settings.debug:
             return "match --debug stops at a breakpoint"
-        if "'__name__' not in globals" in facts["detail"]:  # Kaggle runs a file as no module
-            return "import the files beside it without a leading dot"
-        if bot.format in ("kaggle", "fcc") and not hosting.python:
+        if bot.format in ("kaggle", "fcc") and not settings.python:
             if "ImportError" in kinds:
                 return "--python runs it with another interpreter's packages"
-            if kinds & _SIGNS_OF_AGE and _may_lie_in_a_library(facts, bot):
+            if kinds & _SIGNS_OF_AGE and "numpy" in bot.source:
                 return "if it was written for older packages, --python runs it with those"
         return ""

@@ -54,7 +54,7 @@ class Contents:
         for name in TERMS:
             if (logged := getattr(self.settings, name)) != (now := getattr(settings, name)):
                 differences.append(f"--{name} {logged}, and this run {now}")
-        if scratch_matters and self.scratch not in (None, settings.hosting.scratch):
+        if scratch_matters and self.scratch not in (None, settings.scratch):
             then, now = ("", "no-") if self.scratch else ("no-", "")
             differences.append(f"--{then}scratch, and this run --{now}scratch")
         if differences:

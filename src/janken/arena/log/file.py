@@ -65,7 +65,7 @@ class Log:
         if opened:
             record["opened"] = opened
         if self._hosted.intersection(pairing[:2]):
-            record["scratch"] = self._work.settings.hosting.scratch
+            record["scratch"] = self._work.settings.scratch
         self._write(record)
 
     def close(self) -> None:

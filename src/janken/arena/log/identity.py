@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from janken.arena.botfiles.reading import BotFile, modules_beside, read_all
 from janken.arena.entrants import BuiltIn, Class, Entrant, Hosted
 from janken.arena.hosting.launching import OpenSpielBot, Program
-from janken.arena.hosting.opened import Opened, digest_of_file
+from janken.arena.hosting.opened import Traces, digest_of_file
 from janken.arena.settings import Settings
 
 NO_TEXT = hashlib.sha256().hexdigest()
@@ -55,7 +55,7 @@ def fingerprint(entrant: Entrant, settings: Settings) -> Fingerprint:
         case Hosted(bot=BotFile() as bot):
             text, beside = bot.source.encode(), [] if entrant.paths else entrant.files()[1:]
             code = text + _joined(bot.packed) + read_all(beside)
-            return Fingerprint(_digest(text), _digest(code), settings.hosting.runtime(bot))
+            return Fingerprint(_digest(text), _digest(code), settings.runtime(bot))
         case Hosted(bot=Program(packed=()) as bot):
             return Fingerprint(_digest(read_all(scripts_of(bot))), _digest(read_all(code_of(bot))))
         case Hosted(bot=Program() as bot):
@@ -115,7 +115,7 @@ class OpenedFiles:
         self.read: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)  # paths and digests
         self.written: set[str] = set()
 
-    def add(self, labels: Iterable[str], opened: Iterable[Opened]) -> dict[str, Any]:
+    def add(self, labels: Iterable[str], opened: Iterable[Traces]) -> dict[str, Any]:
         """Returns the part of it that is news, as a log keeps it."""
         news = {}
         for label, one in zip(labels, opened, strict=True):

@@ -57,21 +57,20 @@ def _hold(labels: Collection[str], times: int, work: Work, runner: Runner) -> di
     pairings = [Pairing(label, other, 0) for label in labels for other in opponents] * times
     for pairing, played in _rehearse(pairings, Work(work.entrants | opponents, longer), runner):
         matches[pairing.first].append(played)
-    return {label: _judged(matches[label], not settings.hosting.scratch) for label in matches}
+    return {label: _judged(matches[label], not settings.scratch) for label in matches}
 
 
 def _rehearse(pairings: list[Pairing], work: Work, runner: Runner) -> list[tuple[Pairing, Played]]:
     """Play as the run does, but always in scratch folders, so that no bot learns from it."""
-    settings = replace(work.settings, hosting=replace(work.settings.hosting, scratch=True))
-    work = Work(work.entrants, settings)
-    return list(runner.play(work, iter(pairings), len(pairings))) if pairings else []
+    work = Work(work.entrants, replace(work.settings, scratch=True))
+    return list(runner(work, pairings)) if pairings else []
 
 
 def _judged(matches: list[Played], keeps_files: bool) -> Trial:
     ways = sorted({f"{played.result.players[1]} {played.digest}" for played in matches})
     reasons = [forfeit.reason for played in matches for forfeit in played.result.forfeits]
     doubts = {
-        _LEARNS: keeps_files and any(played.opened[0].discarded for played in matches),
+        _LEARNS: keeps_files and any(played.traces[0].discarded for played in matches),
         "it runs out of time": any(reason.startswith("timeout") for reason in reasons),
         _VARIES: len(ways) > 2,
     }
