@@ -67,6 +67,9 @@ class _Evidence:
         self.chances += times
         self.expected += times * answer.chance
 
+    def habit(self, description: str) -> Habit:
+        return Habit(description, self.times, self.chances, self.expected)
+
 
 class Habits:
     """Running counts of one side's throws, so that asking after every throw costs little."""
@@ -78,10 +81,10 @@ class Habits:
         self._recent: deque[tuple[str, str]] = deque(maxlen=_LONGEST_ECHO)
         self._losses = _Evidence()
         self._answers: dict[tuple[str, bool, int], list[_Answer]] = {}
-        # By situation, and by situation and what was thrown or done in it.
+        # By situation, then by what was thrown or done in it, and by how far back that answers.
         self._chances: Counter[str] = Counter()
         self._thrown: Counter[tuple[str, str]] = Counter()
-        self._answered: defaultdict[tuple[str, str], _Evidence] = defaultdict(_Evidence)
+        self._answered: defaultdict[tuple[str, str, int], _Evidence] = defaultdict(_Evidence)
 
     def add(self, throws: Iterable[tuple[str, str]]) -> None:
         """Count further throws, each as (opponent, you)."""
@@ -102,16 +105,16 @@ class Habits:
         A player who lost more often than any of them showed was read in some other way, and is
         told that in place of a habit that would mislead.
         """
-        subject, losses = f"{self._voice.subject} {self._voice.was}", self._losses
-        predicted = Habit(f"{subject} {PREDICTED}", losses.times, losses.chances, losses.expected)
-        clear = self._beyond_chance([*self._habits(), predicted])
+        predicted = self._losses.habit(f"{self._voice.subject} {self._voice.was} {PREDICTED}")
+        distances = dict(self._habits()) | {predicted: 1}
+        clear = self._beyond_chance(list(distances))
         if predicted in clear:
             least = predicted.times / predicted.chances - _LEEWAY
             known = [h for h in clear if h != predicted and h.times / h.chances >= least]
             clear = known or [predicted]
         best = None
         for ago in range(1, _LONGEST_ECHO + 1):
-            echoes = (habit for habit in clear if _throws_ago(habit) == ago)
+            echoes = (habit for habit in clear if distances[habit] == ago)
             if (top := max(echoes, key=_excess, default=None)) and _explains_more(top, best):
                 best = top
         return best
@@ -129,7 +132,7 @@ class Habits:
         if earlier:
             for answer in self._ways(earlier[1], True, ago) + self._ways(earlier[0], False, ago):
                 for situation in situations:
-                    self._answered[situation, answer.action].add(answer, you, times)
+                    self._answered[situation, answer.action, ago].add(answer, you, times)
 
     def _beyond_chance(self, habits: list[Habit]) -> list[Habit]:
         if not (habits := [habit for habit in habits if habit.times > habit.expected + 1e-9]):
@@ -146,14 +149,15 @@ class Habits:
         tried = len(self._chances) * len(self._shares) + len(self._answered) + 1
         return [h for h, p in zip(habits, by_chance, strict=True) if p * tried < FALSE_ALARMS]
 
-    def _habits(self) -> Iterator[Habit]:
+    def _habits(self) -> Iterator[tuple[Habit, int]]:
+        """Each, with how many throws back it looks."""
         subject, ending, *_ = self._voice
         for (situation, shape), times in self._thrown.items():
             chances = self._chances[situation]
             description = f"{situation}{subject} throw{ending} {shape}"
-            yield Habit(description, times, chances, chances * self._shares[shape])
-        for (situation, action), seen in self._answered.items():
-            yield Habit(f"{situation}{subject} {action}", seen.times, seen.chances, seen.expected)
+            yield Habit(description, times, chances, chances * self._shares[shape]), 1
+        for (situation, action, ago), seen in self._answered.items():
+            yield seen.habit(f"{situation}{subject} {action}"), ago
 
     def _situations(self, last: tuple[str, str] | None) -> list[str]:
         if last is None:
@@ -180,13 +184,6 @@ class Habits:
 
 def _excess(habit: Habit) -> float:
     return round(habit.times - habit.expected, 6)
-
-
-def _throws_ago(habit: Habit) -> int:
-    further = (
-        ago for ago, word in enumerate(_NUMBERS) if f"{word} throws ago" in habit.description
-    )
-    return next(further, 1)
 
 
 def _explains_more(further: Habit, nearer: Habit | None) -> bool:

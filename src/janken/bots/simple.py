@@ -7,7 +7,14 @@ from random import Random
 from janken.rules import Rules
 
 
-class Constant:
+class _Heedless:
+    """A player whose throws do not depend on what was thrown."""
+
+    def observe(self, opponent: str, you: str) -> None:
+        pass
+
+
+class Constant(_Heedless):
     """Always throws one shape."""
 
     def __init__(self, shape: str, rules: Rules, rng: Random) -> None:
@@ -16,11 +23,8 @@ class Constant:
     def throw(self) -> str:
         return self._shape
 
-    def observe(self, opponent: str, you: str) -> None:
-        pass
 
-
-class Uniform:
+class Uniform(_Heedless):
     """The player `random`."""
 
     def __init__(self, rules: Rules, rng: Random) -> None:
@@ -29,11 +33,8 @@ class Uniform:
     def throw(self) -> str:
         return self._shapes[int(self._rng.random() * len(self._shapes))]  # faster than choice()
 
-    def observe(self, opponent: str, you: str) -> None:
-        pass
 
-
-class Nash:
+class Nash(_Heedless):
     """Throws the equilibrium, which cannot be beaten."""
 
     def __init__(self, rules: Rules, rng: Random) -> None:
@@ -43,11 +44,8 @@ class Nash:
     def throw(self) -> str:
         return self._rng.choices(self._shapes, cum_weights=self._running_shares)[0]
 
-    def observe(self, opponent: str, you: str) -> None:
-        pass
 
-
-class Rotate:
+class Rotate(_Heedless):
     """Throws the shapes in their order, round and round."""
 
     def __init__(self, rules: Rules, rng: Random) -> None:
@@ -57,9 +55,6 @@ class Rotate:
     def throw(self) -> str:
         self._last = self._after[self._last]
         return self._last
-
-    def observe(self, opponent: str, you: str) -> None:
-        pass
 
 
 class Copy:

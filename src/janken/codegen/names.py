@@ -129,12 +129,13 @@ def bracketed(items: Iterable[str], step: str, depth: int = 0, brackets: str = "
     return f"{opening}\n{lines}\n{step * depth}{closing}"
 
 
-def wins_of(rules: Rules) -> Iterator[tuple[str, str, list[str], float]]:
-    """Every win, in rows of a winner, a verb, the losers and the stake. The words are literals."""
+def win_rows(rules: Rules, step: str, brackets: str) -> Iterator[str]:
+    """Every win, in lines of a winner, a verb, the losers and the stake."""
     for winner in rules.shapes:
         losers = defaultdict(list)
         for loser in rules.shapes:
             if verb := rules.verb(winner, loser):
                 losers[verb, rules.stake(loser, winner)].append(literal(loser))
         for (verb, stake), them in losers.items():
-            yield literal(winner), literal(verb), them, stake
+            row = f"{literal(winner)}, {literal(verb)}, {bracketed(them, step, depth=1)}, {stake!r}"
+            yield f"{step}{brackets[0]}{row}{brackets[1]},\n"

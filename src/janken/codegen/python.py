@@ -11,7 +11,7 @@ from janken.codegen.names import (
     free_name,
     literal,
     type_names,
-    wins_of,
+    win_rows,
 )
 from janken.codegen.overloads import Overload, Positions, Table, plan_overloads
 from janken.rules import Rules
@@ -101,17 +101,13 @@ def _standing_alone(
     shapes = list(map(literal, rules.shapes))
     aliases = [literal(alias) for shape in rules.shapes for alias in rules.aliases(shape)]
     whole = all(isinstance(stake, int) for row in rules.payoffs for stake in row)
-    wins = (
-        f"    ({winner}, {verb}, {bracketed(losers, _INDENT, depth=1)}, {stake!r}),\n"
-        for winner, verb, losers, stake in wins_of(rules)
-    )
     fields = own | {
         "Stake": "int" if whole else "float",
         "exported": bracketed(map(literal, [*exported, *parts.FUNCTIONS]), _INDENT),
         "literals": _literal_type(shapes),
         "unstyled": " | ".join(filter(None, [own["Shape"], _literal_type(aliases)])),
         "values": bracketed(shapes, _INDENT, brackets="()"),
-        "wins": "".join(wins),
+        "wins": "".join(win_rows(rules, _INDENT, "()")),
         "spellings": "".join(f"    {literal(s)}: get_args({name}),\n" for s, name in names.items()),
         "ignored": literal(spellings.ignored),
     }

@@ -5,7 +5,7 @@ a union, so the result is exact for every pair of them.
 """
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from string import Template
 
 from janken.codegen import typescript_parts as parts
@@ -19,7 +19,7 @@ from janken.codegen.names import (
     literal,
     styles_of,
     type_names,
-    wins_of,
+    win_rows,
 )
 from janken.rules import Outcome, Rules
 from janken.rules.spelling import SKIN_TONES, unstyled
@@ -49,7 +49,7 @@ def typescript_source(rules: Rules, *, name: str | None = None) -> str:
         shapes=_list(f"export const {own['SHAPES']} = [", shapes, "] as const;"),
         types="\n".join(parts.SHAPE_TYPE.format(name) for name in names.values()),
         move=_union("export type Move =", list(names.values())),
-        wins="".join(_win_rows(rules)),
+        wins="".join(win_rows(rules, _INDENT, "[]")),
         ignored=literal(spellings.ignored),
         spellings="\n".join(entries),
     )
@@ -133,11 +133,6 @@ def _spelled(name: str, texts: list[str]) -> str:
         lists.pop()
     arguments = [bracketed(map(literal, each), _INDENT, depth=2) for each in lists]
     return _list(f"  {name}: spelled(", arguments, "),", _INDENT)
-
-
-def _win_rows(rules: Rules) -> Iterator[str]:
-    for winner, verb, losers, stake in wins_of(rules):
-        yield f"  [{winner}, {verb}, {bracketed(losers, _INDENT, depth=1)}, {stake!r}],\n"
 
 
 def _list(start: str, items: Sequence[str], end: str, indent: str = "") -> str:

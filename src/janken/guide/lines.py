@@ -44,17 +44,13 @@ class TooLong(BadLine):
     """A line past the limit."""
 
 
-class Damaged(BadLine):
-    """A line that is no text."""
-
-
 def parse_line(line: bytes) -> Round | None:
     """The round on a line, or None if the line holds none."""
     line = line.rstrip(b"\r\n")
     if len(line) > LONGEST_LINE:
         raise TooLong(f"the line is longer than the limit of {LONGEST_LINE:,} bytes")
     if 0 in line:
-        raise Damaged("the line holds a NUL byte, so the file is binary or damaged")
+        raise BadLine("the line holds a NUL byte, so the file is binary or damaged")
     return _parse_round(line.partition(b"#")[0])
 
 
@@ -111,6 +107,7 @@ def _hint(word: str, known: Iterable[str]) -> str:
 
 
 MOST_TITLE_LINES = 10
+_TYPO = 0.75  # the likeness of "rokc" to "rock", which "part" and "player" do not have to "paper"
 NOT_A_GUIDE = "this doesn't look like a guide, whose lines are rounds such as 'A Y'"
 
 # These patterns are compiled when they are first used, which for a clean guide is never.
@@ -154,12 +151,13 @@ class Titles:
     def _why_no_title(self, line: bytes, fault: BadLine) -> str | None:
         if kind := _wrong_kind_of_file(line):
             return f"{fault}; {kind}" if isinstance(fault, TooLong) else kind
-        if isinstance(fault, TooLong | Damaged):
+        if isinstance(fault, TooLong):
             return str(fault)
         if not _may_be_a_round(line):
             return None
-        if not _has_nothing_of_a_round(line):
+        if any(fold(word) in FIRST_COLUMN | SECOND_COLUMN for word in fields(line)):
             return str(fault)
+        # No word here could stand in a round, as in another day's "R 4".
         began = f" (it begins {shown(self._lines[min(self._lines)])})" if self._lines else ""
         return f"{NOT_A_GUIDE}{began}; {fault}"  # in this order, as the fault may end in a question
 
@@ -187,6 +185,8 @@ def _may_be_a_round(line: bytes) -> bool:
         return True
     if len(words) > 2:
         return False
+    from difflib import get_close_matches
+
     first, last = words[0], words[-1]
     ends_like_a_round = len(last) <= 2 or last in SECOND_COLUMN
     return (
@@ -194,7 +194,7 @@ def _may_be_a_round(line: bytes) -> bool:
         or last.upper() in OUTCOME_OF_LETTER
         or (first.isalpha() and len(first) <= (2 if ends_like_a_round else 1))  # not "My input"
         or all(unicodedata.category(character) in ("So", "Cf") for character in first)
-        or any(_within_a_typo(first, shape) for shape in Shape)
+        or bool(get_close_matches(first, [shape.value for shape in Shape], cutoff=_TYPO))
     )
 
 
@@ -214,21 +214,3 @@ def _holds_a_round(text: str) -> bool:
 
 def _is_a_letter(word: str) -> bool:
     return len(word) == 1 and word.isalpha()
-
-
-def _has_nothing_of_a_round(line: bytes) -> bool:
-    """Whether no word on a line could stand in a round, as in another day's "R 4"."""
-    return not any(fold(word) in FIRST_COLUMN | SECOND_COLUMN for word in fields(line))
-
-
-def _within_a_typo(word: str, name: str) -> bool:
-    """Whether dropping at most one letter from each makes them equal."""
-
-    def shortened(text: str) -> set[str]:
-        return {text[:i] + text[i + 1 :] for i in range(len(text) + 1)}
-
-    # "scissors" has room for two slips, as in "sissers", without meeting another word.
-    if len(name) > 6 and len(word) <= len(name) + 2:
-        twice = [{s for once in shortened(text) for s in shortened(once)} for text in (word, name)]
-        return bool(twice[0] & twice[1])
-    return bool(shortened(word) & shortened(name))

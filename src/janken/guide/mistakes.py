@@ -16,7 +16,6 @@ from janken.guide.reading import Tally
 from janken.guide.rounds import KINDS, OUTCOME_OF_LETTER, PARTS, Round, checked_part, total
 from janken.referee.plain import OUTCOME_POINTS, score_round, shape_for, who_wins
 from janken.referee.shape import Shape
-from janken.rules import Outcome
 from janken.text import quote
 
 LOSE, DRAW, WIN = OUTCOME_POINTS["lose"], OUTCOME_POINTS["draw"], OUTCOME_POINTS["win"]
@@ -37,21 +36,13 @@ class WrongSum(NamedTuple):
     total: Callable[[Tally, Table], int]
 
 
-def _worth(
-    part: int, shapes: tuple[int, ...] = (1, 2, 3), outcomes: tuple[int, ...] = (LOSE, DRAW, WIN)
-) -> Points:
-    """Other points for rock, paper and scissors, or for a loss, a draw and a win."""
-    for_shape = dict(zip(Shape, shapes, strict=True))
-    for_outcome = dict(zip(OUTCOME_POINTS, outcomes, strict=True))
-    return lambda round_: for_shape[round_.you(part)] + for_outcome[round_.outcome(part)]
-
-
-def _judged(outcome: Callable[[int], Outcome]) -> Points:
-    """Part 1, with the outcome taken from your shape's number less the opponent's."""
+def _judged(*winning: int) -> Points:
+    """Part 1, where you win if your shape's number less the opponent's is one of these."""
 
     def points(round_: Round) -> int:
         you = round_.you(1).points
-        return you + OUTCOME_POINTS[outcome(you - round_.opponent.points)]
+        lead = you - round_.opponent.points
+        return you + (WIN if lead in winning else LOSE if lead else DRAW)
 
     return points
 
@@ -96,10 +87,6 @@ def _signed_remainder(number: int) -> int:
     return int(math.fmod(number, len(Shape)))
 
 
-def _lose_or(outcomes: dict[int, Outcome]) -> Callable[[int], Outcome]:
-    return lambda lead: outcomes.get(lead, "lose")
-
-
 _SIGNED = "% keeps the sign of a negative number, as in C, Java and JavaScript"
 _NO_DRAWS = "as when 'A' is compared with 'X'"
 _ALWAYS = "as when a condition is always true, such as x == 'A' or 'B'"
@@ -109,10 +96,14 @@ _NO_WRAP = "the shapes don't wrap around from scissors to rock"
 
 def _in_either_part(part: int) -> list[tuple[str, str, Points]]:
     def shapes(*points: int) -> Points:
-        return _worth(part, shapes=points)
+        """Other points for rock, paper and scissors."""
+        worth = dict(zip(Shape, points, strict=True))
+        return lambda round_: worth[round_.you(part)] + OUTCOME_POINTS[round_.outcome(part)]
 
     def outcomes(*points: int) -> Points:
-        return _worth(part, outcomes=points)
+        """Other points for a loss, a draw and a win."""
+        worth = dict(zip(OUTCOME_POINTS, points, strict=True))
+        return lambda round_: round_.you(part).points + worth[round_.outcome(part)]
 
     return [
         ("outcome-inverted", "the opponent's outcome is scored, not yours", outcomes(WIN, DRAW, 0)),
@@ -143,13 +134,9 @@ _IN_ONE_PART: dict[int, list[tuple[str, str, Points]]] = {
     1: [
         ("columns-swapped", "the first column is taken for yours", _columns_swapped),
         ("negative-remainder", _SIGNED, _negative_remainder),
-        (
-            "higher-wins",
-            "shapes are compared with >, so rock never beats scissors",
-            _judged(_lose_or({0: "draw", 1: "win", 2: "win"})),
-        ),
-        ("no-wrap-around", _NO_WRAP, _judged(_lose_or({0: "draw", 1: "win"}))),
-        ("no-wrap-around", _NO_WRAP, _judged(_lose_or({0: "draw", 1: "win", 2: "win", -2: "win"}))),
+        ("higher-wins", "shapes are compared with >, so rock never beats scissors", _judged(1, 2)),
+        ("no-wrap-around", _NO_WRAP, _judged(1)),
+        ("no-wrap-around", _NO_WRAP, _judged(1, 2, -2)),
     ],
     2: [
         ("part-1-shape", "the shape's points still come from part 1's reading", _part_1_shape),

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from janken.errors import InputError
 from janken.guide.lines import decoded
-from janken.guide.reading import Progress, Reader, Source, Tally, in_utf_8
+from janken.guide.reading import Progress, Reader, Source, Tally
 from janken.guide.rounds import Round, checked_part, total
-from janken.text import BOM
+from janken.text import BOM, stream_encoding
 
 if TYPE_CHECKING:
     from janken.guide.explain import Explanation
@@ -55,8 +55,9 @@ class Guide(_Totals):
     @staticmethod
     def text_of(data: bytes) -> str:
         """The text that `read` sees in a file's bytes, guide or not, with plain line feeds."""
-        text = decoded(in_utf_8(io.BytesIO(data))).removeprefix(BOM)
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        encoding = stream_encoding(data[:4])
+        text = decoded(data) if encoding == "utf-8" else data.decode(encoding, "replace")
+        return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
 
     @property
     def counts(self) -> dict[Round, int]:

@@ -124,12 +124,6 @@ def batches(source: Source, progress: Progress) -> Generator[Batch, None, None]:
             yield from _from_stream(file, progress)
 
 
-def in_utf_8(stream: BinaryIO) -> bytes:
-    """All of a stream, as `batches` would count it."""
-    fill = _stream_fill(stream)
-    return b"".join(iter(lambda: _take(fill, _CHUNK), b""))
-
-
 def _suits_threads(descriptor: int) -> bool:
     is_large = os.fstat(descriptor).st_size >= THREADS_FROM
     can_share = counting.IN_C and hasattr(os, "preadv")

@@ -84,19 +84,17 @@ class Rules:
         That may be TOML, JSON, a table in text or in a workbook, or a list of sentences. The
         keywords `table`, `rows`, `cells`, `columns`, `blank` and `read` are the command's flags.
         """
-        data = builtin_table(source, most_shapes) if isinstance(source, str) else None
-        if data and not stated:
+        if isinstance(source, str) and (data := builtin_table(source, most_shapes)):
+            if stated:
+                from janken.rules.formats.reading import Reading
+
+                Reading.from_keywords(stated).refuse_all_but("a built-in rule set")
             return cls(Checked(data, (), most_shapes))
         from janken.rules.formats import read_file, read_stream
-        from janken.rules.formats.reading import Reading
 
-        reading = Reading.from_keywords(stated)
-        if data:
-            reading.refuse_all_but("a built-in rule set")
-            return cls(Checked(data, (), most_shapes))
         if not isinstance(source, str | os.PathLike):
-            return cls(*read_stream(source, reading, most_shapes))
-        rules = cls(*read_file(os.fspath(source), reading, most_shapes))
+            return cls(*read_stream(source, stated, most_shapes))
+        rules = cls(*read_file(os.fspath(source), stated, most_shapes))
         rules._path = os.path.abspath(source)
         return rules
 
@@ -106,9 +104,8 @@ class Rules:
     ) -> Self:
         """Rules from text, read as `load` reads a file. The text is never a file's name."""
         from janken.rules.formats import read_pasted
-        from janken.rules.formats.reading import Reading
 
-        return cls(*read_pasted(text, Reading.from_keywords(stated), most_shapes))
+        return cls(*read_pasted(text, stated, most_shapes))
 
     @classmethod
     def from_dict(
@@ -147,9 +144,8 @@ class Rules:
         `reading` holds keywords of `load`, as in `{"cells": "counts"}`.
         """
         from janken.rules.formats import read_array
-        from janken.rules.formats.reading import Reading
 
-        return cls(*read_array(names, cells, Reading.from_keywords(reading or {})))
+        return cls(*read_array(names, cells, reading or {}))
 
     def with_cells(self, cells: Iterable[Iterable[float]]) -> Self:
         """The same game with other cells, `[you][opponent]` in `table`'s units, and no counts."""

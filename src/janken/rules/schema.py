@@ -82,8 +82,8 @@ def is_list(value: object) -> bool:
     return isinstance(value, list | tuple) and not isinstance(value, Pairs)
 
 
-def has_the_schemas_outline(data: object) -> bool:
-    """Whether each shape has a list of text, or a table with none but the schema's keys."""
+def share_in_schema(data: object) -> float:
+    """The share of shapes that have a list of text, or a table of none but the schema's keys."""
 
     def is_an_entry(value: object) -> bool:
         if (entries := items_of(value)) is not None:
@@ -91,22 +91,8 @@ def has_the_schemas_outline(data: object) -> bool:
         return isinstance(value, list) and set(map(type, value)) <= {str}
 
     shapes = items_of(data)
-    return shapes is not None and all(is_an_entry(v) for k, v in shapes if str(k)[:1] != "$")
-
-
-def speaks_the_schema(data: object) -> bool:
-    """Whether at least half of the entries are lists of text or use its keys, if only nearly."""
-    starts = [key[:4] for key in _SHAPE_KEYS]
-
-    def is_near(value: object) -> bool:
-        if (entries := items_of(value)) is not None:
-            return not entries or any(str(key).lower()[:4] in starts for key, _ in entries)
-        return not isinstance(value, list) or not any(isinstance(x, list | Pairs) for x in value)
-
-    shapes = (items_of(data) or [])[:FAULTS_SHOWN]
-    values = [value for _, value in shapes]
-    values = [value for value in values if not isinstance(value, str)] or values  # titles
-    return bool(values) and 2 * sum(map(is_near, values)) >= len(values)
+    fits = [is_an_entry(value) for key, value in shapes or () if str(key)[:1] != "$"]
+    return sum(fits) / len(fits) if fits else shapes is not None
 
 
 def _kind_of(value: object) -> str:

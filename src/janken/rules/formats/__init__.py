@@ -15,13 +15,13 @@ from janken.rules.builtin import SUMMARIES
 from janken.rules.formats.draft import Draft, Read
 from janken.rules.formats.grids import Grid, read_grid
 from janken.rules.formats.keyed import language_of, read_keyed, sheets_in
-from janken.rules.formats.reading import Reading
+from janken.rules.formats.reading import Keywords, Reading
 from janken.rules.formats.sentences import read_sentences
 from janken.rules.formats.sheets import Sheet, cell_text, is_tabular, splittings
 from janken.rules.formats.tables import no_table, read_tables
 from janken.rules.formats.workbooks import FIRST_BYTES, workbook_sheets
 from janken.rules.questions import Question
-from janken.rules.schema import MOST_SHAPES, Checked, has_the_schemas_outline, speaks_the_schema
+from janken.rules.schema import MOST_SHAPES, Checked, share_in_schema
 from janken.text import BOM, decode_file, file_trouble, listing, printable, suggestion
 
 LARGEST_FILE = 64 * 1024 * 1024
@@ -36,7 +36,7 @@ _NO_KEYED_RULES = (
 )
 
 
-def read_file(path: str, reading: Reading, most_shapes: int) -> Read:
+def read_file(path: str, stated: Keywords, most_shapes: int) -> Read:
     with _naming(path):
         try:
             with open(path, "rb") as file:
@@ -44,10 +44,10 @@ def read_file(path: str, reading: Reading, most_shapes: int) -> Read:
         except FileNotFoundError:
             hint = suggestion(path.lower(), SUMMARIES) or f" ({listing(SUMMARIES)})"
             raise RulesError(f"no such file, and no such built-in rule set{hint}") from None
-        return _read_bytes(data, path, Draft(most_shapes, reading))
+        return _read_bytes(data, path, Draft(most_shapes, stated))
 
 
-def read_stream(stream: IO[bytes], reading: Reading, most_shapes: int) -> Read:
+def read_stream(stream: IO[bytes], stated: Keywords, most_shapes: int) -> Read:
     """The stream's name, if it has one, only hints at its format and stands in messages."""
     name = getattr(stream, "name", None)
     name = name if isinstance(name, str) else ""
@@ -55,20 +55,20 @@ def read_stream(stream: IO[bytes], reading: Reading, most_shapes: int) -> Read:
         data = stream.read(LARGEST_FILE + 1) if hasattr(stream, "read") else None
         if not isinstance(data, bytes | bytearray):
             raise TypeError('Rules.load takes a name, a path or a binary stream, opened with "rb"')
-        return _read_bytes(data, name, Draft(most_shapes, reading))
+        return _read_bytes(data, name, Draft(most_shapes, stated))
 
 
-def read_pasted(text: str, reading: Reading, most_shapes: int) -> Read:
+def read_pasted(text: str, stated: Keywords, most_shapes: int) -> Read:
     if not isinstance(text, str):
         raise TypeError(f"Rules.parse_text takes text, not {type(text).__name__}")
     if len(text) > LARGEST_FILE:
         raise RulesError(_TOO_LARGE)
-    return _read_text(text, "", Draft(most_shapes, reading))
+    return _read_text(text, "", Draft(most_shapes, stated))
 
 
-def read_array(names: Iterable[object], cells: Iterable[Any], reading: Reading) -> Read:
-    reading.refuse_all_but("an array", "rows", "cells", "blank", "read")
-    draft = Draft(MOST_SHAPES, reading)
+def read_array(names: Iterable[object], cells: Iterable[Any], stated: Keywords) -> Read:
+    draft = Draft(MOST_SHAPES, stated)
+    draft.reading.refuse_all_but("an array", "rows", "cells", "blank", "read")
     shapes = [str(name) if isinstance(name, str) else cell_text(name) for name in names]
     rows = cells.to_numpy() if hasattr(cells, "to_numpy") else cells  # a data frame
     texts = [[*map(cell_text, row)] if isinstance(row, Iterable) else [] for row in rows]
@@ -77,7 +77,7 @@ def read_array(names: Iterable[object], cells: Iterable[Any], reading: Reading) 
     if {len(texts), *map(len, texts)} != {len(shapes)}:
         draft.faults.add(f"{len(shapes):,} names need as many rows, each a list of as many cells")
     draft.faults.raise_any()
-    read_grid(Grid(shapes, texts, is_own=bool(reading.cells)), draft)
+    read_grid(Grid(shapes, texts, is_own=bool(draft.reading.cells)), draft)
     return draft.finished()
 
 
@@ -130,10 +130,10 @@ def _read_text(text: str, suffix: str, draft: Draft) -> Read:
 
 def _read_keyed(data: object, draft: Draft) -> Read:
     """The schema comes first, so that no file that is in it changes its meaning."""
-    if not has_the_schemas_outline(data):
+    if (share := share_in_schema(data)) < 1:
         if read_tables(sheets := list(sheets_in(data)), draft):
             return draft.finished()
-        if draft.reading.columns or not speaks_the_schema(data):
+        if draft.reading.columns or share < 1 / 2:  # or else the schema names the slips
             error = no_table(sheets, draft)
             raise error if isinstance(error, Question) else RulesError(_NO_KEYED_RULES)
     draft.reading.refuse_all_but("janken's own format")

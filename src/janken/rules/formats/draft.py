@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from janken.rules.formats.cells import alone
-from janken.rules.formats.reading import Reading
+from janken.rules.formats.reading import Keywords, Reading
 from janken.rules.questions import Choice, Notice
 from janken.rules.schema import MOST_SHAPES, PLAIN_VERB, Checked, Faults, too_many_shapes
 from janken.rules.spelling import strict_fold
@@ -47,8 +47,9 @@ class Result(NamedTuple):
 class Draft:
     """The shapes, wins, faults and notices so far, and the table that they came from, if any."""
 
-    def __init__(self, most_shapes: int, reading: Reading) -> None:
-        self.most_shapes, self.reading = min(most_shapes, MOST_SHAPES), reading
+    def __init__(self, most_shapes: int, stated: Keywords) -> None:
+        self.most_shapes = min(most_shapes, MOST_SHAPES)
+        self.reading = Reading.from_keywords(stated)
         self.table: Table | None = None
         self.faults = Faults()
         self.notices: list[str] = []

@@ -14,6 +14,8 @@ GAMES = "games="
 
 _CELLS = ("multipliers", "rates", "counts", "stakes")
 
+Keywords = Mapping[str, object]
+
 
 class Reading(NamedTuple):
     """The keywords of `Rules.load`, checked. What is not stated is empty."""
@@ -26,7 +28,7 @@ class Reading(NamedTuple):
     read: Mapping[str, str] = {}
 
     @classmethod
-    def from_keywords(cls, keywords: Mapping[str, object]) -> Self:
+    def from_keywords(cls, keywords: Keywords) -> Self:
         """A keyword that is None is not stated."""
         if not isinstance(keywords, Mapping) or keywords.keys() - cls._fields:
             raise InputError(f"a reading is a dictionary that may state {listing(cls._fields)}")
