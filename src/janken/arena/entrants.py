@@ -13,7 +13,7 @@ from janken.arena.botfiles.reading import BotFile, modules_beside
 from janken.arena.hosting.launching import OpenSpielBot, Program
 from janken.arena.hosting.seat import Seats
 from janken.arena.seating import ClassSeat, player_of
-from janken.bots.player import Player, PlayerClass
+from janken.bots.simple import Player, PlayerClass
 from janken.rules import Rules
 
 

@@ -13,7 +13,7 @@ from janken.arena.botfiles.formats import code_of, format_of_function
 from janken.arena.guest.adapters import FreeCodeCampPlayer, KagglePlayer, legal_shape
 from janken.arena.hosting.failures import Failure, failure_from, timed_out
 from janken.arena.settings import Settings
-from janken.bots.player import Player, PlayerClass
+from janken.bots.simple import Player, PlayerClass
 from janken.rules import Rules
 
 _Result = TypeVar("_Result")

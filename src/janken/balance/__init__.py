@@ -1,8 +1,7 @@
 """The changes that make a game's mix what its designer wants."""
 
-from janken.balance.api import Balancing, balance
+from janken.balance.api import Balancing, Report, balance
 from janken.balance.cells import Change, units_of
-from janken.balance.report import Report
 from janken.balance.scales import scale_of
 
 __all__ = ["Balancing", "Change", "Report", "balance", "scale_of", "units_of"]

@@ -8,8 +8,17 @@ from typing import TYPE_CHECKING
 from janken import lazy
 from janken.bots.builtin import SUMMARIES
 from janken.bots.habits import Habit
-from janken.bots.player import Player
-from janken.bots.simple import BeatLast, Constant, Copy, Frequency, Markov, Nash, Rotate, Uniform
+from janken.bots.simple import (
+    BeatLast,
+    Constant,
+    Copy,
+    Frequency,
+    Markov,
+    Nash,
+    Player,
+    Rotate,
+    Uniform,
+)
 
 if TYPE_CHECKING:
     from janken.bots.champion import Champion

@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from janken.bots import champion, simple
-from janken.bots.player import Player, PlayerClass
+from janken.bots.simple import Player, PlayerClass
 from janken.rules import Rules
 
 
