@@ -90,12 +90,9 @@ class _Types:
         self._beaten[winner] = self._any_of(losers)
         for loser in losers:
             verb = camel_case(str(self._rules.verb(winner, loser)))
-            words = (
-                self._names[winner],
-                verb if verb.isidentifier() else "Beats",
-                self._names[loser],
-            )
-            self._add_rule("".join(words), winner, self._names[loser])
+            verb = verb if verb.isidentifier() else "Beats"
+            beaten = self._names[loser]
+            self._add_rule(self._names[winner] + verb + beaten, winner, beaten)
 
     def _add_winner(self, winner: str, losers: Sequence[str]) -> None:
         group = self._beaten[winner] = self._claim(f"BeatenBy{self._names[winner]}")

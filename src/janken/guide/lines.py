@@ -56,20 +56,16 @@ def parse_line(line: bytes) -> Round | None:
 
 def fields(line: bytes) -> list[str]:
     """The words on a line, up to its comment."""
-    return _FIELD.findall(_text(line.partition(b"#")[0]))
+    return _FIELD.findall(decoded(line.partition(b"#")[0]))
 
 
 def shown(line: bytes) -> str:
     """A line as a message quotes it."""
-    return quote(_text(line).lstrip(BOM))
+    return quote(decoded(line).lstrip(BOM))
 
 
 def decoded(lines: bytes) -> str:
     return lines.decode(errors="surrogateescape").translate(_STRAY_BYTES)
-
-
-def _text(line: bytes) -> str:
-    return decoded(line.rstrip(b"\r\n"))
 
 
 @lru_cache(maxsize=512)

@@ -82,7 +82,7 @@ class Reader:
         except BadLine as fault:
             if lines == 1:
                 self._lines += 1
-                return self._take_bad_line(next(batch.lines()), fault)
+                return self._take_bad_line(next(batch.lines()).rstrip(b"\r\n"), fault)
         else:
             self._lines += lines
             if found:
