@@ -86,7 +86,7 @@ class Rules:
         """
         if isinstance(source, str) and (data := builtin_table(source, most_shapes)):
             if stated:
-                from janken.rules.formats.reading import Reading
+                from janken.rules.formats.cells import Reading
 
                 Reading.from_keywords(stated).refuse_all_but("a built-in rule set")
             return cls(Checked(data, (), most_shapes))

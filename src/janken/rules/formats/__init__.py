@@ -12,10 +12,10 @@ from typing import IO, Any
 
 from janken.errors import RulesError
 from janken.rules.builtin import SUMMARIES
+from janken.rules.formats.cells import Keywords, Reading
 from janken.rules.formats.draft import Draft, Read
 from janken.rules.formats.grids import Grid, read_grid
 from janken.rules.formats.keyed import language_of, read_keyed, sheets_in
-from janken.rules.formats.reading import Keywords, Reading
 from janken.rules.formats.sentences import read_sentences
 from janken.rules.formats.sheets import Sheet, cell_text, is_tabular, splittings
 from janken.rules.formats.tables import no_table, read_tables

@@ -5,8 +5,7 @@ import re
 from itertools import combinations
 from typing import NamedTuple
 
-from janken.rules.formats.cells import alone
-from janken.rules.formats.reading import Keywords, Reading
+from janken.rules.formats.cells import Keywords, Reading, alone
 from janken.rules.questions import Choice, Notice
 from janken.rules.schema import MOST_SHAPES, PLAIN_VERB, Checked, Faults, too_many_shapes
 from janken.rules.spelling import strict_fold

@@ -12,13 +12,12 @@ from functools import partial
 from itertools import chain, combinations, product
 from operator import add
 
-from janken.rules.formats.cells import BLANK, Cell, Notation, alone, is_result, record_of
+from janken.rules.formats.cells import BLANK, GAMES, Cell, Notation, alone, is_result, record_of
 from janken.rules.formats.draft import Draft, Result, blank_in
 from janken.rules.formats.grids import Grid, read_grid
 from janken.rules.formats.labels import bare, is_theirs, role_of, side_of, turned_by, winner_in
-from janken.rules.formats.reading import GAMES
+from janken.rules.formats.sentences import sense_of
 from janken.rules.formats.sheets import ROWS_ABOVE, Row, Sheet
-from janken.rules.formats.words import sense_of
 from janken.rules.questions import COUNTS, OTHER_COLUMNS, ROWS_DO, Choice, meanings_of
 from janken.rules.spelling import fold, is_total
 from janken.text import listing, quote, some, suggestion
