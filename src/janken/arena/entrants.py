@@ -9,10 +9,12 @@ from functools import partial
 from importlib import import_module
 from random import Random
 
+from janken.arena.botfiles.formats import code_of
 from janken.arena.botfiles.reading import BotFile, modules_beside
+from janken.arena.guest.adapters import FreeCodeCampPlayer, KagglePlayer
 from janken.arena.hosting.launching import OpenSpielBot, Program
 from janken.arena.hosting.seat import Seats
-from janken.arena.seating import ClassSeat, player_of
+from janken.arena.seating import ClassSeat
 from janken.bots.simple import Player, PlayerClass
 from janken.rules import Rules
 
@@ -68,9 +70,15 @@ class Class(Entrant):
     make: PlayerClass
 
     def seat(self, seats: Seats, seed: int) -> AbstractContextManager[Player]:
-        of_function = partial(player_of, self.make, seats.settings.throws)
-        make = self.make if self.format == "class" else of_function
-        return nullcontext(ClassSeat(make, self.files()[0], seats.settings, seed))
+        def player() -> Player:
+            if self.format == "kaggle":
+                path = getattr(code_of(self.make), "co_filename", "")
+                return KagglePlayer(self.make, seats.settings.throws, path, {})
+            if self.format == "fcc":
+                return FreeCodeCampPlayer(self.make)
+            return self.make(seats.settings.rules, Random(seed))
+
+        return nullcontext(ClassSeat(player, self.files()[0], seats.settings))
 
     def files(self) -> list[str]:
         make = self.make.func if isinstance(self.make, partial) else self.make

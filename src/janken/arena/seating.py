@@ -9,12 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
-from janken.arena.botfiles.formats import code_of, format_of_function
-from janken.arena.guest.adapters import FreeCodeCampPlayer, KagglePlayer, legal_shape
+from janken.arena.guest.adapters import legal_shape
 from janken.arena.hosting.failures import Failure, failure_from, timed_out
 from janken.arena.settings import Settings
-from janken.bots.simple import Player, PlayerClass
-from janken.rules import Rules
+from janken.bots.simple import Player
 
 _Result = TypeVar("_Result")
 
@@ -28,12 +26,11 @@ class _Overdue(BaseException):
 class ClassSeat:
     """Use it while a `Loan` is lent. Failures are placed in the file at `path`."""
 
-    def __init__(self, make: PlayerClass, path: str, settings: Settings, seed: int) -> None:
+    def __init__(self, make: Callable[[], Player], path: str, settings: Settings) -> None:
         self._path, self._settings = path, settings
         self._failure: Failure | None = None
         try:
-            rules, rng = settings.rules, random.Random(seed)
-            self._player: Player = self._guard(lambda: make(rules, rng), settings.loading_time)
+            self._player = self._guard(make, settings.loading_time)
         except Failure as failure:
             self._failure = failure
 
@@ -110,10 +107,3 @@ def _set_timer(seconds: float, again_after: float = 0) -> tuple[float, float]:
 
 def _ring(number: int, frame: object) -> None:
     raise _Overdue
-
-
-def player_of(function: Callable[..., Any], throws: int, rules: Rules, rng: object) -> Player:
-    """A fresh `Player` of a Kaggle agent or a freeCodeCamp player."""
-    if format_of_function(function) == "fcc":
-        return FreeCodeCampPlayer(function)
-    return KagglePlayer(function, throws, getattr(code_of(function), "co_filename", ""), {})

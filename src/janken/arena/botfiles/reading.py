@@ -47,11 +47,6 @@ class BotFile:
         """What tracebacks call the source."""
         return os.path.join(self.path, self.entry) if self.entry else self.path
 
-    @property
-    def brings_its_folder(self) -> bool:
-        """Whether it plays in a folder of its own even without `--scratch`."""
-        return bool(self.packed) or self.is_unpacked
-
 
 def bot_files_in(folder: str) -> tuple[list[str], dict[str, str]]:
     """The names of the files in a folder that may be bots, and why each other entry is none."""

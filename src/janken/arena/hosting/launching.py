@@ -121,7 +121,7 @@ def _add_file(setup: Setup, file: BotFile, place: Place, interpreter: str | None
     path = os.path.join(place.unpacked, file.entry) if file.packed else place.of(file.path)
     home, source = os.path.dirname(path), file.source
     place.unpack((n, at_home(data, home) if n.endswith(".py") else data) for n, data in file.packed)
-    if file.brings_its_folder:
+    if file.packed or file.is_unpacked:  # it has a folder of its own, even under --no-scratch
         source, setup["working_folder"] = at_home(source.encode(), home).decode(), home
     if interpreter:  # -B, or it would leave its own compiled files in janken's folders
         setup |= {"command": [interpreter, "-B", BOOT, "playing", place.folder], "import_path": []}
