@@ -18,10 +18,9 @@ from janken.arena import ranking
 from janken.arena.entrants import numbered
 from janken.arena.hosting.seat import Seats
 from janken.arena.matches import play
-from janken.arena.naming import Spec, pair_for
+from janken.arena.naming import Roster, Spec, pair_for
 from janken.arena.outputs import Outputs, Prints
 from janken.arena.results import Checkups, MatchResult, Rating, TournamentResult
-from janken.arena.roster import Roster
 from janken.arena.series import Plan, SeriesOptions, logged_series
 from janken.arena.settings import REPEAT, Options, Progress, check_count, settings_from
 from janken.arena.stakes import packed

@@ -11,10 +11,10 @@ from random import Random
 
 from janken.arena.botfiles.formats import code_of
 from janken.arena.botfiles.reading import BotFile, modules_beside
+from janken.arena.classes import ClassSeat
 from janken.arena.guest.adapters import FreeCodeCampPlayer, KagglePlayer
 from janken.arena.hosting.launching import OpenSpielBot, Program
 from janken.arena.hosting.seat import Seats
-from janken.arena.seating import ClassSeat
 from janken.bots.simple import Player, PlayerClass
 from janken.rules import Rules
 

@@ -8,9 +8,8 @@ from typing import Any, Unpack
 
 from janken.arena.hosting.seat import Seats
 from janken.arena.matches import Solo
-from janken.arena.naming import Spec
+from janken.arena.naming import Roster, Spec
 from janken.arena.outputs import Prints
-from janken.arena.roster import Roster
 from janken.arena.settings import Options, check_count, settings_from
 from janken.arena.stakes import largest_stake
 from janken.bots import SUMMARIES

@@ -10,12 +10,12 @@ from contextlib import ExitStack, closing, nullcontext
 from typing import NamedTuple
 
 from janken.arena import stakes
+from janken.arena.classes import Loan
 from janken.arena.entrants import Class, Entrant
 from janken.arena.hosting.failures import Failure
-from janken.arena.hosting.opened import Traces
+from janken.arena.hosting.scratch import Traces
 from janken.arena.hosting.seat import Seat, Seats
 from janken.arena.results import Forfeit, MatchResult, Throw
-from janken.arena.seating import Loan
 from janken.arena.settings import Settings
 from janken.bots import Player
 from janken.rules import Rules

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 
 from janken import outputs
 from janken.arena.entrants import Entrant
-from janken.arena.hosting.opened import Traces
 from janken.arena.hosting.processes import MOST_PRINTED
+from janken.arena.hosting.scratch import Traces
 from janken.arena.matches import Played
 from janken.arena.results import MatchResult, Rating, TournamentResult, forfeit_line
 from janken.arena.settings import Settings

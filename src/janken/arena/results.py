@@ -10,8 +10,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, is_dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from janken.arena.display import Grid, Numbers, html, unit
-from janken.arena.plotting import Bars, draw_lead, draw_rating, draw_tournament
+from janken.arena.display import (
+    Bars,
+    Grid,
+    Numbers,
+    draw_lead,
+    draw_rating,
+    draw_tournament,
+    html,
+    unit,
+)
 from janken.arena.settings import Settings
 from janken.arena.stakes import has_stakes, shapes_of
 from janken.bots.habits import IT, Habit, Habits

@@ -13,10 +13,10 @@ from itertools import chain
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, NamedTuple
 
+from janken.arena.classes import state_of
 from janken.arena.entrants import Class, Entrant
 from janken.arena.hosting.processes import ONE_THREAD, started
 from janken.arena.hosting.seat import Seats
-from janken.arena.lasting import state_of
 from janken.arena.matches import Played, play
 from janken.arena.settings import Settings
 from janken.errors import InputError, JankenError

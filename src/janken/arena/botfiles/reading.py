@@ -10,8 +10,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from janken.arena.botfiles.cells import source_of, written_by
-from janken.arena.botfiles.choosing import borrowers, entry_of, with_notebooks_opened
+from janken.arena.botfiles.choosing import (
+    borrowers,
+    entry_of,
+    source_of,
+    with_notebooks_opened,
+    written_by,
+)
 from janken.arena.botfiles.formats import Outline, Signs
 from janken.arena.guest.python2 import semantics, syntax
 from janken.errors import InputError

@@ -1,4 +1,4 @@
-"""The fork server's own process. `hosting/forking.py` is the worker's end of it.
+"""The fork server's own process. `hosting/processes.py` is the worker's end of it.
 
 A request is a seat's folder with three streams, and is answered with the id of a new process. Or it
 is such an id, and is answered with the status of that process once it has been stopped.

@@ -1,25 +1,29 @@
-"""Where each bot plays, so that nothing it writes reaches the user's files or another seat.
+"""Where each bot plays, and what it opens. Nothing it writes reaches the user or another seat.
 
 Most bots write nothing, so a bot starts in the real folder, under a guard. At its first write it is
 stopped, and from then on it plays in a mirror. A write through one of the mirror's links stops it
 again, and that file becomes a copy. Where no guard can hear a bot, its whole folder is copied.
 """
 
+import hashlib
 import os
 import re
 import shutil
 import tempfile
+from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
+from importlib.util import source_from_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from janken.arena.botfiles.reading import BotFile, modules_beside, read_all
-from janken.arena.guest.watching import STOPPED, nearest_existing, within
+from janken.arena.guest.watching import OPENED, STOPPED, WROTE, nearest_existing, within
 from janken.arena.hosting.failures import Failure
 from janken.arena.hosting.launching import UNPACKED_AT, Bot, OpenSpielBot, Place, Program
 from janken.arena.hosting.mirror import HARD_LINKS, Layout, Mirror, layout_with
-from janken.arena.hosting.opened import path_from
 from janken.errors import JankenError
-from janken.hand_ins import files_under
+from janken.hand_ins import MOST_FILES, files_under, is_litter
 from janken.machine import holds_libraries
 from janken.text import printable, quote
 
@@ -180,3 +184,56 @@ def _all_under(top: str) -> set[str]:
             cause = f"a bot needs a copy of this, which holds over {limit}; use a smaller folder"
             raise JankenError(f"{cause}, or {_UPGRADE}", printable(top))
     return found
+
+
+class Traces(NamedTuple):
+    """What a bot did in a match, apart from its throws."""
+
+    read: Mapping[str, str] = {}  # the user's files, each with its SHA-256 or ""
+    wrote: tuple[str, ...] = ()
+    discarded: str = ""  # one of the files that it wrote in its scratch folder
+    printed: bytes = b""  # up to just over `MOST_PRINTED`
+
+
+def opened_by(bot_file: str, place: Place, users_folder: str) -> Traces:
+    """From its guest's notes, by paths from the user's folder. A copy stands for its original."""
+    notes, home, here = Path(place.folder, OPENED), Path(bot_file).parent, Path.cwd()
+    read, wrote = {}, {}
+    for note in notes.read_bytes().split(b"\0")[:-1] if notes.exists() else ():
+        path = Path(place.original_of(os.fsdecode(note[1:])))
+        with suppress(ValueError):  # Python opens a module's compiled file in place of its source
+            path = path if note.startswith(WROTE) else Path(source_from_cache(path))
+        # On a cluster, the bot's folder is where the user has it, but the working folder is not.
+        nearest = next((folder for folder in path.parents if folder in (home, here)), None)
+        name = path_from(users_folder if nearest == home else here, path)
+        is_a_cache = any(is_litter(part) and part != ".." for part in Path(name).parent.parts)
+        if is_a_cache or within(str(path), place.folder):
+            continue
+        if note.startswith(WROTE):
+            wrote[name] = path
+        elif name not in wrote and (nearest or path.suffix in (".py", ".csv")):
+            read[name] = digest_of_file(path)
+    kept = () if place.guard else sorted(name for name in wrote if wrote[name].is_file())
+    return Traces(read, tuple(kept))
+
+
+def digest_of_file(path: Path) -> str:
+    """Its SHA-256, or "" if there is no such file."""
+    with suppress(OSError):
+        if path.is_file():
+            status = path.stat()
+            return _digest(path.absolute(), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return ""
+
+
+@lru_cache(maxsize=MOST_FILES)
+def _digest(path: Path, *status: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def path_from(folder: str | Path, path: str | Path) -> str:
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # on another drive
+        return Path(path).as_posix()

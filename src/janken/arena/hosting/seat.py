@@ -22,11 +22,9 @@ from janken.arena.hosting.failures import (
     failure_from_facts,
     timed_out,
 )
-from janken.arena.hosting.forking import Forked, ForkServers
 from janken.arena.hosting.launching import Bot, Program, set_up
-from janken.arena.hosting.opened import Traces, opened_by
-from janken.arena.hosting.processes import Child, PlainProcess
-from janken.arena.hosting.scratch import TEMPORARY, Scratch
+from janken.arena.hosting.processes import Child, Forked, ForkServers, PlainProcess
+from janken.arena.hosting.scratch import TEMPORARY, Scratch, Traces, opened_by
 from janken.arena.settings import Settings
 from janken.errors import JankenError
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from janken.arena.botfiles.reading import BotFile, modules_beside, read_all
 from janken.arena.entrants import BuiltIn, Class, Entrant, Hosted
 from janken.arena.hosting.launching import OpenSpielBot, Program
-from janken.arena.hosting.opened import Traces, digest_of_file
+from janken.arena.hosting.scratch import Traces, digest_of_file
 from janken.arena.settings import Settings
 
 NO_TEXT = hashlib.sha256().hexdigest()

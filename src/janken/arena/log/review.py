@@ -13,8 +13,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from janken.arena.classes import beyond_the_seed
 from janken.arena.entrants import BuiltIn, Class
-from janken.arena.lasting import beyond_the_seed
 from janken.arena.log import version_1
 from janken.arena.log.contents import Contents
 from janken.arena.log.identity import NO_TEXT, fingerprint
