@@ -8,7 +8,7 @@ import secrets
 import shutil
 import subprocess
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypedDict
 
@@ -45,14 +45,6 @@ class Options(TypedDict, total=False):
     scratch: bool | None
 
 
-def _working_folder() -> str:
-    """An app's may have been removed, which is no harm to a game against a built-in player."""
-    try:
-        return os.getcwd()
-    except FileNotFoundError:
-        return os.curdir
-
-
 @dataclass(frozen=True)
 class Settings:
     """The terms that every match of a run is played on."""
@@ -66,7 +58,6 @@ class Settings:
     scratch: bool = True  # what files and programs write is thrown away
     debug: bool = False  # no timeouts, and bots have the terminal
     is_local: bool = True  # and not on a cluster, whose machines have files of their own
-    users_folder: str = field(default_factory=_working_folder)
 
     def __post_init__(self) -> None:
         check_count("throws", self.throws)

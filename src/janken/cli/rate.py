@@ -47,9 +47,8 @@ def _baselines_forfeits(result: Rating, replay: results.Replay) -> list[str]:
         return []
     label = f"{result.player} replaced by {result.baseline.player}"
     opponents = {f: match.players[1] for match in result.baseline.matches for f in match.forfeits}
-    forfeits = [forfeit for match in result.baseline.matches for forfeit in match.forfeits]
 
     def as_logged(forfeit: Forfeit) -> str:
         return printable(replay(replace(forfeit, player=label, opponent=opponents[forfeit])))
 
-    return results.forfeit_lines(forfeits, as_logged)
+    return results.forfeit_lines(list(opponents), as_logged)

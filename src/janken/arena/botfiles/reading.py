@@ -46,6 +46,7 @@ class BotFile:
     packed: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)
     class_folder: str = ""  # of a hand-in, which may import nothing from there
     is_unpacked: bool = False  # a loose file that looks for its files where Kaggle keeps them
+    users_folder: str = field(default_factory=os.getcwd)  # a cluster's workers have others
 
     @property
     def filename(self) -> str:

@@ -195,9 +195,9 @@ class Traces(NamedTuple):
     printed: bytes = b""  # up to just over `MOST_PRINTED`
 
 
-def opened_by(bot_file: str, place: Place, users_folder: str) -> Traces:
+def opened_by(bot: BotFile, place: Place) -> Traces:
     """From its guest's notes, by paths from the user's folder. A copy stands for its original."""
-    notes, home, here = Path(place.folder, OPENED), Path(bot_file).parent, Path.cwd()
+    notes, home, here = Path(place.folder, OPENED), Path(bot.path).parent, Path.cwd()
     read, wrote = {}, {}
     for note in notes.read_bytes().split(b"\0")[:-1] if notes.exists() else ():
         path = Path(place.original_of(os.fsdecode(note[1:])))
@@ -205,7 +205,7 @@ def opened_by(bot_file: str, place: Place, users_folder: str) -> Traces:
             path = path if note.startswith(WROTE) else Path(source_from_cache(path))
         # On a cluster, the bot's folder is where the user has it, but the working folder is not.
         nearest = next((folder for folder in path.parents if folder in (home, here)), None)
-        name = path_from(users_folder if nearest == home else here, path)
+        name = path_from(bot.users_folder if nearest == home else here, path)
         is_a_cache = any(is_litter(part) and part != ".." for part in Path(name).parent.parts)
         if is_a_cache or within(str(path), place.folder):
             continue

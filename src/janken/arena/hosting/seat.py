@@ -115,9 +115,7 @@ class Seat:
     def close(self) -> None:
         """From now on it has its `traces`."""
         self._end()
-        opened = Traces()
-        if isinstance(self._bot, BotFile):
-            opened = opened_by(self._bot.path, self._place, self._seats.settings.users_folder)
+        opened = opened_by(self._bot, self._place) if isinstance(self._bot, BotFile) else Traces()
         printed = bytes(self._child.printed) if self._child else b""
         discarded = self._seats.scratch.leave(self._place)
         self.traces = opened._replace(printed=printed, discarded=discarded)
