@@ -1,11 +1,10 @@
 """Arguments that several commands share."""
 
 import argparse
-import shlex
 from typing import Any
 
 from janken.cli.output import notice
-from janken.machine import LONGEST_TIMEOUT
+from janken.machine import LONGEST_TIMEOUT, join_command
 from janken.rules import Rules
 from janken.rules.schema import MOST_SHAPES
 from janken.text import printable
@@ -93,7 +92,7 @@ def load_rules(source: str) -> Rules:
     """The rules for a command that has no such flags, and so takes a converted file."""
     from janken.rules.questions import Notice, Question
 
-    convert = f"janken rules {printable(shlex.quote(source))} --as toml"
+    convert = printable(join_command(["janken", "rules", source, "--as", "toml"]))
     try:
         rules = Rules.load(source)
     except Question as error:
