@@ -229,3 +229,12 @@ def test_a_shell_command_gets_no_search(mend):
 def test_the_search_stops_when_its_time_is_up(mend, monkeypatch):
     monkeypatch.setattr(search, "MOST_SECONDS", 0)
     assert mend({"day2.py": WRONG_SCORES + PRINTS}) == []
+
+
+@pytest.mark.parametrize("lines", ["open('input.txt')", "open('input.txt').readlines()[1:]"])
+def test_to_make_up_for_the_points_of_a_title_is_no_mend(mend, lines):
+    source = f"total = 1\nfor line in {lines}:\n    total += ord(line[2]) - 87\n"
+    source += "    total += 3 * ((ord(line[2]) - ord(line[0]) + 2) % 3)\nprint('Part 1:', total)\n"
+    found = mend({"day2.py": source, "input.txt": f"# The guide\n{GUIDE}"})
+    assert {new for _, line, _, new in found if line == 1} <= {"total = 0"}
+    assert found or "[1:]" not in lines

@@ -122,3 +122,19 @@ def test_a_class_is_judged_on_its_logic():
     assert (ada.part1, "holds no rounds" in ada.feedback) == ("right", True)
     assert (bo.part1, "right on the guide that was handed in" in bo.feedback) == ("wrong", True)
     assert "a guide that ends with a newline" in bo.feedback
+
+
+@pytest.mark.parametrize("where", [".", "day2"])
+def test_a_title_in_its_guide_stops_it(where):
+    put(f"{where}/input.txt", f"# my input\n{guide()}")
+    adds = f'sum({PART_1}[line.strip()] for line in open("input.txt"))'
+    report = check(put(f"{where}/day2.py", f"print({adds})"), mend=False)
+    assert [fault.id for fault in report.faults] == ["start-of-file"]
+
+
+def test_a_note_says_that_it_needs_its_title():
+    put("input.txt", f"# my input\n{guide()}")
+    adds = f'sum({PART_1}[line.strip()] for line in open("input.txt").readlines()[1:])'
+    report = check(put("day2.py", f"print({adds})"))
+    assert report.verdict == "right"
+    assert "it fails on a guide that starts with its first round" in report.notes

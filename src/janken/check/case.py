@@ -1,16 +1,18 @@
 """What the search for a mend is given."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
 from janken.check.answers import Terms
-from janken.check.evidence import Evidence
+from janken.check.evidence import Behaviour, Evidence
 from janken.check.judging import Judgement, judge
 from janken.check.languages import Start
 from janken.check.output import Output
 from janken.check.probes import Probe
 from janken.check.report import EITHER_PART, Edit, Report, Unchecked
 from janken.check.running import Run, Runner, Setup, Subject
+from janken.text import BOM
 
 
 class Case:
@@ -44,11 +46,11 @@ class Case:
         """The whole check: right at full size in all its parts, and with no new crash."""
         before, evidence = self._evidence, Evidence(runner, self._evidence.own)
         try:
-            report = judge(evidence, self._terms).report
+            report, answers, _ = judge(evidence, self._terms)
         except Unchecked:
             return False
         has_all = self._one_is_enough or set(report.parts) >= set(self.parts)
-        if report.faults or not (report.parts and has_all):
+        if report.faults or not (report.parts and has_all and _passes_over_a_title(answers)):
             return False
         run, waited = evidence.seen[evidence.own].run, before.seen[before.opening].run.waits
         if run.crashed and not (waited and run.waits):
@@ -72,3 +74,15 @@ class Case:
     def runner(self, start: Start) -> Runner:
         """Real runs of the copy as it is now, started this way, with a budget of their own."""
         return partial(self.subject.afresh().run, self.setup._replace(start=start))
+
+
+def _passes_over_a_title(answers: list[Behaviour]) -> bool:
+    """Whether it leaves out a guide's title, by its look or by its place.
+
+    An edit such as `total = -3` may only make up for the points that the title gets.
+    """
+    evidence, form = answers[0].evidence, answers[0].evidence.form
+    if not form.before.lstrip(BOM).strip() or form.after.strip():  # none, or it is pasted in
+        return True
+    forms = (form._replace(before=b) for b in ("", re.sub(r"[^\r\n]+", "B Z", form.before)))
+    return any(all(a.is_right(Probe(evidence.full, f)) for a in answers if a.place) for f in forms)

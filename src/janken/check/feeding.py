@@ -46,9 +46,11 @@ class Discovery:
         while subject.count < _MOST_RUNS and subject.stops < MOST_STOPS:
             if not (setup := waiting.pop(0) if waiting else next(later, None)):
                 break
-            evidence = (found := self._tried(setup)).evidence
+            found = self._tried(setup)
+            evidence, form = found.evidence, found.evidence.form
             run, rights = evidence.seen[evidence.first].run, evidence.rights(evidence.first)
-            if self._runs.setdefault(_gist(run), evidence) is not evidence:
+            # A title in its guide may stop it in the same way, whatever rounds follow.
+            if self._runs.setdefault(_gist(run), evidence) is not evidence and form.is_plain:
                 continue
             name = inputs.missing_file(f"{run.out}\n{run.err}") if rights < len(PARTS) else None
             if name and (better := list(self._opening(setup, name))):
@@ -79,11 +81,13 @@ class Discovery:
 
     def _likely(self) -> Iterator[Setup]:
         """In the guides, and on standard input; as an argument; from the folders above."""
-        plain = [g for g in self.owned if g.form.is_plain and not g.is_example]
+        real = [g for g in self.owned if not (g.is_example or is_source(g.path))]
+        plain = [guide for guide in real if guide.form.is_plain]
         files = (self._named,) if self._named else self._like(plain[0]) if plain else ()
         yield (setup := Setup(self._program.start, self._program.folders[0], files))
         if not self._named:
             yield setup._replace(as_an_argument=True)
+            yield from (setup._replace(files=self._like(g)) for g in real[:1] if not plain)
         yield from (setup._replace(folder=up) for up in self._program.folders[1:])
 
     def _unlikely(self, setup: Setup) -> Iterator[Setup]:

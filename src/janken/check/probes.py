@@ -62,7 +62,8 @@ class Form(NamedTuple):
     def unlike(self, other: "Form") -> tuple[str, str]:
         """An id and some words for what sets this form apart from another."""
         if self.before != other.before:
-            what = "a byte order mark" if self.before == BOM else "something that is no round"
+            starts = {BOM: "a byte order mark", "": "its first round"}
+            what = starts.get(self.before, "something that is no round")
             return "start-of-file", f"a guide that starts with {what}"
         if not {*self.between} & {*"\r\n"}:
             return "line-ends", "a guide that has all its rounds on one line"
