@@ -180,7 +180,7 @@ def test_free_values_are_announced_first(folder):
     # Immunities settle every winner, and b must lose to a and c by what it wins from d: 1 or 3.
     table = ",a,b,c,d\na,1,3,3,0\nb,0,1,0,1\nc,0,1,1,0\nd,1,0,3,1\n"
     first = janken("balance", write("t.csv", table)).stdout.splitlines()[0]
-    assert first.startswith("This uses free values, and not the table's own scale: no patch")
+    assert first.startswith("This allows free values, beyond the table's own scale: no patch")
     first = janken("balance", write("t.txt", "a beats b and c\nb beats c")).stdout.splitlines()[0]
     assert first.endswith("reverses no winner is all draws.")
 

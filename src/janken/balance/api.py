@@ -167,7 +167,7 @@ def _by_pair(
         new, is_proven = scales.least_change(rules, scale, mix, free)
     except scales.NoPatchError as error:
         if not must_fit:
-            caution = f"This uses free values, and not the table's own scale: {error.cause}."
+            caution = f"This allows free values, beyond the table's own scale: {error.cause}."
             return _with_free_values(rules, mix, free), caution
         helps = f"Give {error.better} values, " + ("aim at rounder shares, " if np.ptp(mix) else "")
         helps += "" if free.sum() == free.size - len(free) else "keep less, "
@@ -185,10 +185,10 @@ def _check_that_shapes_can_move(rules: Rules, shares: dict[str, float], free: Ma
     ]
     if stuck:
         could = [quote(shape) for shape, gain in gains.items() if not gain]
+        whole = f"Only {some(could)}" if could else "No shape"
         raise InputError(
             f"too much is kept: against the target, {some(stuck)} a throw, which only its own "
-            f"pairs can change. Keep only shapes that break even, as {some(could or ['none'])} "
-            f"{'do' if could[1:] else 'does'}, or keep single pairs (--keep-pair)"
+            f"pairs can change. {whole} can be kept whole, so keep single pairs (--keep-pair)"
         )
 
 
