@@ -1,11 +1,11 @@
 """What a reader asks or remarks when the user could state the answer: as words, and as data."""
 
-import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from janken.errors import Fault, RulesError
+from janken.machine import join_command
 from janken.text import LONGEST_QUOTE, printable, quote
 
 _MOST_MARKS = 12
@@ -25,7 +25,7 @@ class Choice(NamedTuple):
     @property
     def flags(self) -> str:
         """The keywords as they are typed in a shell."""
-        return printable(shlex.join(as_flags(self.keywords)))
+        return printable(join_command([*as_flags(self.keywords)]))
 
 
 ROWS_DO = {way: Choice(f"The rows {way}", {"rows": way}) for way in ("attack", "defend")}
