@@ -24,7 +24,8 @@ TESTS = [
     *("tests/balance", "tests/check/test_beginners.py"),
 ]
 # These need a Unix shell, a Unix pipe, Node and a C compiler.
-NEED_UNIX = ["programs", "non_blocking", "test_javascript", "test_c_", "can_be_pasted"]
+NEED_UNIX = ["programs", "non_blocking", "test_javascript", "test_c_"]
+NEED_UNIX += ["can_be_pasted", "points_to_balance", "log_alone"]
 # The library that reads workbooks needs bcryptprimitives.dll, which Wine 8 lacks.
 NEED_WORKBOOKS = ["book", "huge_sheet", "picked_by_its_name", "merged_value", "with_no_value"]
 NEED_WORKBOOKS += ["dummy_result"]

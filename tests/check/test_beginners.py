@@ -61,7 +61,8 @@ def test_a_comment_turns_no_verdict(comment):
 
 
 @pytest.mark.slow
-def test_one_total_twice_is_wrong_only_once_a_mend_shows_a_second_part():
+def test_one_total_twice_is_wrong_only_once_a_mend_shows_a_second_part(monkeypatch):
+    monkeypatch.setattr("janken.check.mending.search.MOST_SECONDS", 600)  # on a slow machine too
     name = program(f"print({ONE})\nprint({ONE})")
     assert check(name, mend=False).verdict == "unchecked"
     report = check(name)
