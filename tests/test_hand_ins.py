@@ -1,14 +1,12 @@
 """A class's folder, as the platforms deliver it."""
 
-import io
-import tarfile
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from janken.errors import InputError
 from janken.hand_ins import hand_ins
+from tests.arena.files import archive
 
 
 def put(name, text=""):
@@ -116,18 +114,7 @@ def test_namesakes_on_moodle_keep_their_ids(folder):
 
 def pack(name, files):
     """A `Path` in the place of a file's text is where a link leads."""
-    if name.endswith(".zip"):
-        with zipfile.ZipFile(put(name), "w", zipfile.ZIP_DEFLATED) as packed:
-            for path, text in files.items():
-                packed.writestr(path, str(text))
-        return
-    with tarfile.open(put(name), "w:gz") as packed:
-        for path, text in files.items():
-            member = tarfile.TarInfo(path)
-            if isinstance(text, Path):
-                member.type, member.linkname, text = tarfile.SYMTYPE, str(text), ""
-            member.size = len(text)
-            packed.addfile(member, io.BytesIO(text.encode()))
+    archive(files, str(put(name)))
 
 
 @pytest.mark.parametrize("name", ["ada.zip", "ada.tar.gz"])

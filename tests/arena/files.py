@@ -55,7 +55,7 @@ def archive(files, name="submission.tar.gz"):
     if name.endswith(".zip"):
         with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as packed:
             for path, text in files.items():
-                packed.writestr(path, text)
+                packed.writestr(path, str(text) if isinstance(text, Path) else text)
         return name
     with tarfile.open(name, "w:gz" if name.endswith("gz") else "w") as packed:
         for path, text in files.items():
